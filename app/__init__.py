@@ -1,0 +1,1 @@
+"""Sandtable: a virtual tabletop that referees rules-heavy war games."""

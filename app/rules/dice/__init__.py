@@ -1,0 +1,1 @@
+"""Dice: the roller, the notation that people type, and exact sums."""

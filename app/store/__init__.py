@@ -1,0 +1,1 @@
+"""PostgreSQL: the schema, the queries and the private cluster."""
