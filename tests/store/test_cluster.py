@@ -64,6 +64,14 @@ def server_process(data_dir):
         yield server
 
 
+@pytest.fixture(autouse=True)
+def usual_umask():
+    """The user that root drops to must be able to enter the folders that these tests make."""
+    previous = os.umask(0o022)
+    yield
+    os.umask(previous)
+
+
 @pytest.fixture
 def scratch():
     with reachable_folder() as folder:
@@ -205,6 +213,13 @@ def test_a_folder_that_cannot_be_reached_is_named_and_left_closed(scratch):
     with pytest.raises(ClusterError, match=f"{closed}.*--data-dir"), private_database(closed / "data"):
         pass
     assert stat.S_IMODE(closed.stat().st_mode) == 0o600
+
+
+def test_an_empty_private_folder_will_do(scratch):
+    scratch.chmod(0o700)
+    with private_database(scratch) as url:
+        assert ask(url, "SELECT 1") == 1
+    assert not scratch.stat().st_mode & (stat.S_IROTH | stat.S_IWOTH)
 
 
 def test_a_folder_that_is_no_cluster_is_left_as_it_is(scratch):
