@@ -1,0 +1,135 @@
+"""Playing at a table."""
+
+from dataclasses import dataclass
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any
+
+import orjson
+from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from typing_extensions import TypedDict
+
+from app.api.access import Bearer, Server
+from app.api.campaigns import Body
+from app.api.frames import SeatPresence, presence
+from app.api.problems import read_json
+from app.campaigns.campaigns import place_at
+from app.campaigns.seating import give_side
+from app.play.table import RECENT, LiveTable
+from app.rules import referee
+from app.rules.audience import Actor
+from app.rules.codec import adapter
+from app.rules.command import Action, Id, Odds
+from app.rules.entries import Entry
+from app.rules.games import RULESETS
+
+router = APIRouter(tags=["tables"], prefix="/tables/{table}")
+
+Viewpoint = Annotated[str | None, Query(alias="as", description="GM only: see and act as this side alone.")]
+
+# Which commands are understood depends on the table's game, so the body is read by hand.
+COMMAND_BODY = {
+    "requestBody": {
+        "required": True,
+        "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Command"}}},
+    }
+}
+
+
+def any_games(shape: str) -> Any:
+    return reduce(or_, (getattr(ruleset, shape) for ruleset in RULESETS.values()))
+
+
+@dataclass(frozen=True)
+class Sitting:
+    table: LiveTable
+    actor: Actor
+    viewpoint: str | None
+
+
+async def sitting(table: str, server: Server, caller: Bearer, viewpoint: Viewpoint = None) -> Sitting:
+    live, seat = await place_at(server.hub, caller, table)
+    return Sitting(live, live.actor(seat.id, viewpoint), viewpoint)
+
+
+Seated = Annotated[Sitting, Depends(sitting)]
+
+
+class SideChoice(Body):
+    side: Id | None
+
+
+class Done(TypedDict):
+    log: list[Entry]
+
+
+class LogPage(TypedDict):
+    entries: list[Entry]
+
+
+def _json(value: object) -> Response:
+    """The rules build these to their declared types already, and a view may be large."""
+    return Response(orjson.dumps(value), media_type="application/json")
+
+
+@router.get("", response_model=any_games("view_type"))
+async def get_view(at: Seated) -> Response:
+    """What the caller may see. The same state always gives the same view."""
+    return _json(at.table.view(at.actor))
+
+
+@router.get("/terrain", response_model=any_games("terrain_type"))
+async def get_terrain(at: Seated) -> Response:
+    terrain = at.table.board.terrain
+    return Response(adapter(type(terrain)).dump_json(terrain), media_type="application/json")
+
+
+@router.get("/rules", response_model=any_games("rules_type"))
+async def get_rules(at: Seated) -> Response:
+    """The tables and options that this table has pinned."""
+    rules = at.table.board.rules
+    return Response(adapter(type(rules)).dump_json(rules), media_type="application/json")
+
+
+@router.get("/actions", response_model=list[Action])
+async def list_actions(at: Seated, unit: str | None = None) -> Response:
+    """What the caller may do now. Posting any `command` as it stands succeeds."""
+    actions = referee.actions(at.table.game(at.actor))
+    return _json([action for action in actions if unit is None or action.get("unit") == unit])
+
+
+@router.post("/commands", response_model=Done, openapi_extra=COMMAND_BODY)
+async def post_command(
+    request: Request, at: Seated, server: Server, idempotency_key: Annotated[str | None, Header()] = None
+) -> Response:
+    """Answered only once the commit is on disk. A repeated key gives the first answer and does nothing."""
+    body = read_json(await request.body())
+    log = await server.hub.commands.submit(at.table, at.actor.seat, body, idempotency_key or None, at.viewpoint)
+    return _json(Done(log=log))
+
+
+@router.post("/odds", response_model=Odds, openapi_extra=COMMAND_BODY)
+async def post_odds(request: Request, at: Seated) -> Response:
+    """A command's modifiers and chances, from what its side knows. Changes nothing."""
+    command = referee.read_command(at.table.board.ruleset, read_json(await request.body()))
+    return _json(referee.odds(at.table.game(at.actor), command))
+
+
+@router.get("/log", response_model=LogPage)
+async def get_log(
+    at: Seated, limit: Annotated[int, Query(ge=1, le=500)] = RECENT, before: str | None = None, after: str | None = None
+) -> Response:
+    """Oldest first. `before` and `after` take an entry's id; with neither, the newest entries."""
+    return _json(LogPage(entries=await at.table.log(at.actor, limit, before, after)))
+
+
+@router.get("/seats")
+async def list_table_seats(at: Seated) -> list[SeatPresence]:
+    return presence(at.table)
+
+
+@router.put("/seats/{seat}")
+async def choose_side(seat: str, body: SideChoice, at: Seated, server: Server) -> SeatPresence:
+    """GM only. The seat now plays that side and all of its units; with null, none."""
+    await give_side(server.hub, at.table, at.actor, seat, body.side)
+    return next(each for each in presence(at.table) if each["id"] == seat)

@@ -1,0 +1,1 @@
+"""Live tables: the command path, and telling those who watch."""

@@ -1,0 +1,115 @@
+"""The one command path: authorise, run the rules, commit, then tell."""
+
+import asyncio
+import hashlib
+import secrets
+from typing import Any
+
+import orjson
+
+from app.ids import new_id
+from app.play.limits import Throttle
+from app.play.table import LiveTable, load_state
+from app.rules import referee
+from app.rules.audience import Actor
+from app.rules.codec import encode
+from app.rules.command import Command
+from app.rules.dice.roller import Dice
+from app.rules.entries import Entry, readable
+from app.rules.game import Play
+from app.rules.refusals import Forbidden, Malformed, Refusal
+from app.rules.undo import Rewind
+from app.store.committer import Commit, Committer
+from app.store.database import FAULTS
+
+ATTEMPTS = 5
+
+
+class Unconfirmed(Exception):
+    """PostgreSQL would not take the commit, or did not say whether it had."""
+
+
+def new_commit(table_id: str, version: int, play: Play[Any, Any], command: str, key: bytes) -> Commit:
+    return Commit(
+        table_id=table_id,
+        version=version,
+        seat_id=play.actor.seat,
+        key=key,
+        reads=play.actor.reads,
+        command=command,
+        faces=play.dice.rolled,
+        changes=encode(play.changes),
+        finished=play.finished,
+        log=play.logged,
+    )
+
+
+class CommandPath:
+    def __init__(self, committer: Committer, throttle: Throttle) -> None:
+        self._committer = committer
+        self._throttle = throttle
+
+    async def submit(
+        self, table: LiveTable, seat_id: str, body: object, key: str | None = None, viewpoint: str | None = None
+    ) -> list[Entry]:
+        """Gives the entries that the sender may read, once they are on disk."""
+        command = referee.read_command(table.board.ruleset, body)
+        # A sender who hangs up must not leave a commit stored and untold.
+        return await asyncio.shield(self._submit(table, seat_id, viewpoint, command, key))
+
+    async def _submit(
+        self, table: LiveTable, seat_id: str, viewpoint: str | None, command: Command, key: str | None
+    ) -> list[Entry]:
+        text = orjson.dumps(command.as_json(), option=orjson.OPT_SORT_KEYS).decode()
+        # A command with no key gets one too: it is how a commit whose fate is unknown is recognised.
+        digest = secrets.token_bytes(16) if key is None else hashlib.blake2b(key.encode(), digest_size=16).digest()
+        fault: Exception | None = None
+        async with table.lock:
+            for attempt in range(ATTEMPTS):
+                actor = table.actor(seat_id, viewpoint)
+                if attempt or table.in_doubt:
+                    await table.catch_up()
+                    if (first := await _first_answer(table, seat_id, digest, text)) is not None:
+                        return first
+                try:
+                    if not attempt:
+                        self._throttle.hit(seat_id)
+                    play = await _resolve(table, actor, command)
+                except Refusal:
+                    if key is not None and (first := await _first_answer(table, seat_id, digest, text)) is not None:
+                        return first
+                    raise
+                try:
+                    stored = await self._committer.write(
+                        new_commit(table.heading.id, table.version + 1, play, text, digest)
+                    )
+                except FAULTS as error:
+                    stored, fault = False, error
+                if stored:
+                    await table.take_in(play.changes, play.logged)
+                    return readable(play.logged, actor.reads)
+                table.in_doubt = True
+        raise Unconfirmed from fault
+
+
+async def _resolve(table: LiveTable, actor: Actor, command: Command) -> Play[Any, Any]:
+    play = Play(table.board, actor, Dice(secrets.randbelow, command.faces), new_id, table.names)
+    if isinstance(command, Rewind):
+        if not actor.gm:
+            raise Forbidden("Only a GM can rewind the game.")
+        since, _ = await table.history.locate(command.entry, actor.reads)
+        then = await load_state(table.history, table.board.ruleset, since)
+        command.undo(play, then.state, since, table.version + 1)
+    else:
+        referee.resolve(play, command, table.version + 1)
+    return play
+
+
+async def _first_answer(table: LiveTable, seat_id: str, digest: bytes, command: str) -> list[Entry] | None:
+    found = await table.history.find_key(seat_id, digest)
+    if found is None:
+        return None
+    version, first_command, reads = found
+    if first_command != command:
+        raise Malformed("That key has been used for a different command. Give each command a key of its own.")
+    return readable((await table.history.logged(version, version))[version], reads)

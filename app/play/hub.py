@@ -1,0 +1,141 @@
+"""The tables that this server has in memory."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Collection, Mapping
+from typing import Any
+
+import orjson
+from sqlalchemy import insert, select
+
+from app.ids import new_id
+from app.play.commands import CommandPath, new_commit
+from app.play.limits import BURST_SECONDS, Throttle
+from app.play.seats import Seat, actor_for
+from app.play.table import Heading, LiveTable, load_state
+from app.play.watcher import TRY_AGAIN
+from app.rules import referee
+from app.rules.dice.roller import Dice
+from app.rules.game import Board, Play
+from app.rules.games import RULESETS, find_scenario
+from app.rules.refusals import Unknown
+from app.rules.state import State
+from app.rules.table import Pinned
+from app.store.committer import WRITE, Committer, parameters
+from app.store.database import Database
+from app.store.documents import Documents
+from app.store.history import History
+from app.store.schema import campaigns, tables
+
+IDLE_SECONDS = 300
+
+
+class Hub:
+    def __init__(self, database: Database, rate_limit: int) -> None:
+        self.database = database
+        self.commands = CommandPath(
+            Committer(database), Throttle("commands", rate_limit * BURST_SECONDS, BURST_SECONDS)
+        )
+        self._documents = Documents(database)
+        self._tables: dict[str, LiveTable] = {}
+        self._loading: dict[str, asyncio.Task[LiveTable]] = {}
+
+    async def create(
+        self,
+        campaign_id: str,
+        gm: Seat,
+        scenario_id: str,
+        name: str | None = None,
+        preset: referee.Preset = "basic",
+        options: Mapping[str, bool] | None = None,
+    ) -> str:
+        ruleset, scenario = find_scenario(scenario_id)
+        chosen = referee.choose_options(ruleset, preset, options or {})
+        board = Board(ruleset, ruleset.rules(chosen), ruleset.terrain(scenario.id), State())
+        play: Play[Any, Any] = Play(board, actor_for(gm, (), None), Dice(secrets.randbelow), new_id, {})
+        play.put(Pinned(rules=await self._documents.pin(board.rules), terrain=await self._documents.pin(board.terrain)))
+        referee.set_up(play, scenario)
+        table_id = new_id()
+        command = orjson.dumps({"type": "set_up", "scenario": scenario.id, "options": chosen}).decode()
+        row = {"campaign_id": campaign_id, "name": name or scenario.name, "ruleset": ruleset.id}
+        async with self.database.transaction() as connection:
+            await connection.execute(insert(tables).values(id=table_id, scenario=scenario.id, **row))
+            await connection.execute(WRITE, parameters([new_commit(table_id, 0, play, command, b"")]))
+        return table_id
+
+    async def table(self, table_id: str) -> LiveTable:
+        if table_id in self._loading or table_id not in self._tables:
+            if table_id not in self._loading:
+                self._loading[table_id] = asyncio.create_task(self._load(table_id))
+            return await asyncio.shield(self._loading[table_id])
+        table = self._tables[table_id]
+        table.used = time.monotonic()
+        if table.in_doubt:
+            async with table.lock:
+                await table.catch_up()
+        return table
+
+    async def _load(self, table_id: str) -> LiveTable:
+        try:
+            row = await self.database.first(
+                select(tables, campaigns.c.name.label("campaign_name")).join(campaigns).where(tables.c.id == table_id)
+            )
+            if row is None:
+                raise Unknown("There is no such table.")
+            ruleset, history = RULESETS[row.ruleset], History(self.database, table_id)
+            loaded = await load_state(history, ruleset)
+            [pinned] = loaded.state.all(Pinned)
+            rules = await self._documents.get(ruleset.rules_type, pinned.rules)
+            terrain = await self._documents.get(ruleset.terrain_type, pinned.terrain)
+            heading = Heading(id=table_id, name=row.name, campaign_id=row.campaign_id, campaign_name=row.campaign_name)
+            # Listed before its seats are read, so that a revocation meanwhile reaches it.
+            table = self._tables[table_id] = LiveTable(
+                heading, history, Board(ruleset, rules, terrain, loaded.state), loaded
+            )
+            await self._refresh_seats(table)
+            return table
+        finally:
+            del self._loading[table_id]
+
+    def _of(self, campaign_id: str) -> list[LiveTable]:
+        return [table for table in self._tables.values() if table.heading.campaign_id == campaign_id]
+
+    def online(self, campaign_id: str) -> set[str]:
+        return {seat for table in self._of(campaign_id) for seat in table.online}
+
+    async def seats_changed(self, campaign_id: str) -> None:
+        await asyncio.gather(*map(self._refresh_seats, self._of(campaign_id)))
+
+    async def _refresh_seats(self, table: LiveTable) -> None:
+        try:
+            await table.refresh_seats()
+        except Exception:
+            # Who may see what is now in doubt, so nobody goes on with this copy.
+            self._tables.pop(table.heading.id, None)
+            for watcher in table.watchers:
+                watcher.close(TRY_AGAIN)
+            raise
+
+    def disconnect(self, seat_ids: Collection[str], code: int) -> None:
+        for table in self._tables.values():
+            for watcher in table.watchers:
+                if watcher.actor.seat in seat_ids:
+                    watcher.close(code)
+
+    def evict_idle(self, idle_since: float) -> None:
+        for table_id, table in list(self._tables.items()):
+            if table.used < idle_since and not table.watchers and not table.lock.locked():
+                del self._tables[table_id]
+
+    async def keep_tidy(self) -> None:
+        while True:
+            await asyncio.sleep(IDLE_SECONDS / 5)
+            self.evict_idle(time.monotonic() - IDLE_SECONDS)
+
+    async def finish(self) -> None:
+        """Let commits and snapshots that are under way end."""
+        for table in list(self._tables.values()):
+            async with table.lock:
+                if table.saving:
+                    await table.saving

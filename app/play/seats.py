@@ -1,0 +1,51 @@
+"""The seats of a campaign, and the sides that they play at one table."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from sqlalchemy import select
+
+from app.rules.audience import REFEREE, Actor, Audience
+from app.rules.refusals import Forbidden, Unknown
+from app.store.database import Database
+from app.store.schema import seats, sittings
+
+Role = Literal["player", "spectator", "gm"]
+
+OWN_SIDE = "own"
+"""A GM's viewpoint: the side that they play, if they play one."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Seat:
+    id: str
+    name: str
+    role: Role
+    person_id: str | None
+    side: str | None
+
+
+async def load_seats(database: Database, campaign_id: str, table_id: str | None = None) -> dict[str, Seat]:
+    """Those not revoked, oldest first."""
+    rows = await database.all(
+        select(seats.c.id, seats.c.name, seats.c.role, seats.c.person_id, sittings.c.side)
+        .outerjoin(sittings, (sittings.c.seat_id == seats.c.id) & (sittings.c.table_id == table_id))
+        .where(seats.c.campaign_id == campaign_id, ~seats.c.revoked)
+        .order_by(seats.c.created, seats.c.id)
+    )
+    return {row.id: Seat(**row._asdict()) for row in rows}
+
+
+@lru_cache(maxsize=8192)
+def actor_for(seat: Seat, sides: tuple[str, ...], viewpoint: str | None) -> Actor:
+    """A GM sees everything unless `viewpoint` names a side. With no side, anyone else sees what spectators do."""
+    gm, side = seat.role == "gm", seat.side
+    if viewpoint not in (None, OWN_SIDE):
+        if not gm:
+            raise Forbidden("Only a GM can view the table as another side.")
+        if viewpoint not in sides:
+            raise Unknown(f"There is no such side. This table has: {', '.join(sides)}.")
+        side = viewpoint
+    audience = REFEREE if gm and not (viewpoint and side) else Audience.of([side] if side else sides)
+    return Actor(seat=seat.id, name=seat.name, gm=gm, side=side, audience=audience)

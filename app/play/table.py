@@ -1,0 +1,185 @@
+"""A table in memory: its state as last committed, its views, and who is watching."""
+
+import asyncio
+import logging
+import time
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+
+from app.play.seats import Seat, actor_for, load_seats
+from app.play.watcher import NO_SEAT, TRY_AGAIN, Frames, Update, Watcher
+from app.rules.audience import Actor, Audience
+from app.rules.codec import decode, encode
+from app.rules.entries import Entry, Logged, readable
+from app.rules.game import Board, Game
+from app.rules.referee import kinds
+from app.rules.refusals import Unknown
+from app.rules.ruleset import Ruleset
+from app.rules.state import Changes, State
+from app.rules.table import Side
+from app.rules.undo import UNDONE, undone
+from app.rules.views import LiveView
+from app.store.history import LATEST, History
+
+RECENT = 100
+SNAPSHOT_EVERY = 200
+"""Commits; or as many as there are entities, so that a big table's snapshots cost no more a commit."""
+
+logger = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Heading:
+    id: str
+    name: str
+    campaign_id: str
+    campaign_name: str
+
+
+@dataclass(frozen=True)
+class Loaded:
+    state: State
+    version: int
+    snapshot: int
+    """The version that loading began from."""
+
+
+async def load_state(history: History, ruleset: Ruleset[Any, Any], up_to: int = LATEST) -> Loaded:
+    rows = await history.changes(up_to)
+
+    def replay() -> State:
+        state = State()
+        for _, changes in rows:
+            state.apply(decode(kinds(ruleset), changes))
+        return state
+
+    return Loaded(await asyncio.to_thread(replay), rows[-1][0], rows[0][0])
+
+
+class LiveTable:
+    def __init__(self, heading: Heading, history: History, board: Board[Any, Any], loaded: Loaded) -> None:
+        self.heading = heading
+        self.history = history
+        self.board = board
+        self.version = loaded.version
+        self.sides = tuple(side.id for side in sorted(board.state.all(Side), key=lambda side: side.order))
+        self.seats: dict[str, Seat] = {}
+        self.names: dict[str, str] = {}
+        self.watchers: list[Watcher] = []
+        self.used = time.monotonic()
+        self.lock = asyncio.Lock()
+        """Held from reading the state to telling the watchers: one commit is in flight at a time."""
+        self.in_doubt = False
+        """PostgreSQL may hold commits that this copy lacks."""
+        self.saving: asyncio.Task[None] | None = None
+        self._snapshot = loaded.snapshot
+        self._views: dict[Audience, LiveView] = {}
+
+    # Reading
+
+    def actor(self, seat_id: str, viewpoint: str | None = None) -> Actor:
+        if seat_id not in self.seats:
+            raise Unknown("There is no such table.")
+        return actor_for(self.seats[seat_id], self.sides, viewpoint)
+
+    def game(self, actor: Actor) -> Game[Any, Any]:
+        return Game(self.board, actor)
+
+    def view(self, actor: Actor) -> dict[str, Any]:
+        """It changes with the next commit: use it before any `await`."""
+        if actor.audience not in self._views:
+            self._views[actor.audience] = LiveView(self.board, actor.audience)
+        return self._views[actor.audience].view
+
+    async def log(
+        self, actor: Actor, limit: int = RECENT, before: str | None = None, after: str | None = None
+    ) -> list[Entry]:
+        page = await self.history.page(actor.reads, limit, before, after)
+        struck = undone(self.board.state)
+        return [struck.mark(entry, version) for version, entry in page if version <= self.version]
+
+    @property
+    def online(self) -> set[str]:
+        return {watcher.actor.seat for watcher in self.watchers}
+
+    # Watching
+
+    async def watch(self, seat_id: str, viewpoint: str | None, frames: Frames) -> Watcher:
+        async with self.lock:
+            actor = self.actor(seat_id, viewpoint)
+            log = await self.log(actor)
+            watcher = Watcher(actor, viewpoint, frames)
+            watcher.send(frames.snapshot(self, actor, log))
+            arrived = seat_id not in self.online
+            self.watchers.append(watcher)
+            self._tell_presence(self.watchers if arrived else [watcher])
+            return watcher
+
+    def leave(self, watcher: Watcher) -> None:
+        self.used = time.monotonic()
+        self.watchers.remove(watcher)
+        if watcher.actor.seat not in self.online:
+            self._tell_presence(self.watchers)
+
+    def _tell_presence(self, watchers: list[Watcher]) -> None:
+        for watcher in watchers:
+            watcher.send(watcher.frames.presence(self, watcher.actor))
+
+    async def refresh_seats(self) -> None:
+        async with self.lock:
+            self.seats = await load_seats(self.history.database, self.heading.campaign_id, self.heading.id)
+            self.names = {seat.id: seat.name for seat in self.seats.values()}
+            for watcher in list(self.watchers):
+                before = watcher.actor
+                if before.seat not in self.seats:
+                    watcher.close(NO_SEAT)
+                elif (actor := self.actor(before.seat, watcher.viewpoint)) != before:
+                    watcher.actor = actor
+                    watcher.send(watcher.frames.reseat(self, before, actor, await self.log(actor)))
+            self._tell_presence(self.watchers)
+
+    # Taking in what is committed. The caller holds the lock.
+
+    async def catch_up(self) -> None:
+        """Take in the commits that PostgreSQL has and this copy lacks. Watchers who might miss one start afresh."""
+        self.in_doubt = True
+        try:
+            if missed := await self.history.changes_after(self.version):
+                log = await self.history.logged(missed[0][0], missed[-1][0])
+                for version, changes in missed:
+                    await self.take_in(decode(kinds(self.board.ruleset), changes), log[version])
+        except Exception:
+            for watcher in self.watchers:
+                watcher.close(TRY_AGAIN)
+            raise
+        self.in_doubt = False
+
+    async def take_in(self, changes: Changes, log: list[Logged]) -> None:
+        state = self.board.state
+        noticed = {audience: view.update(state.entities, changes) for audience, view in self._views.items()}
+        state.apply(changes)
+        self.version += 1
+        shared: defaultdict[Any, dict[Any, Any]] = defaultdict(dict)
+        for watcher in list(self.watchers):
+            actor = watcher.actor
+            try:
+                (patch, added), entries = noticed[actor.audience], readable(log, actor.reads)
+                if patch or entries:
+                    recent = await self.log(actor) if UNDONE in changes else None
+                    same = (actor.audience, actor.seat if recent else None, *(entry["id"] for entry in entries))
+                    update = Update(patch, added, entries, recent, shared[same])
+                    watcher.send(watcher.frames.update(self, actor, update))
+            except Exception:
+                # The commit stands, and its sender must be told so, whatever becomes of one socket.
+                logger.exception("Could not update a watcher of table %s", self.heading.id)
+                watcher.close(TRY_AGAIN)
+        if self.version - self._snapshot >= max(SNAPSHOT_EVERY, len(state.entities)):
+            self._snapshot = self.version
+            self.saving = asyncio.create_task(self._save_snapshot(self.version, dict(state.entities)))
+
+    async def _save_snapshot(self, version: int, entities: Changes) -> None:
+        try:
+            await self.history.save_snapshot(version, await asyncio.to_thread(encode, entities))
+        except Exception:
+            logger.exception("Could not snapshot table %s. Its commits are safe.", self.heading.id)

@@ -1,0 +1,53 @@
+"""Who is looking, and who is acting."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+# A log entry names its readers by these words, by a side's id or by a seat's id.
+ALL = "all"
+GMS = "gm"
+"""Whispers addressed to the GMs, who get them even while they view the table as one side."""
+REFEREES = "referee"
+"""Every other secret."""
+
+
+@dataclass(frozen=True)
+class Audience:
+    """Those who share one view. They see what all of `sides` can: the GM has none, spectators have every one."""
+
+    sides: frozenset[str]
+
+    def sees(self, seen_by: Collection[str]) -> bool:
+        return self.sides.issubset(seen_by)
+
+    def is_on(self, side: str) -> bool:
+        """Whether that side's own secrets are theirs to know."""
+        return self.sees((side,))
+
+    @classmethod
+    def of(cls, sides: Iterable[str]) -> "Audience":
+        return cls(frozenset(sides))
+
+
+REFEREE = Audience.of(())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Actor:
+    """A seat at one table."""
+
+    seat: str
+    name: str
+    gm: bool
+    side: str | None
+    audience: Audience
+
+    def plays(self, side: str) -> bool:
+        return side == self.side or self.audience == REFEREE
+
+    @cached_property
+    def reads(self) -> frozenset[str]:
+        """An entry is theirs to read when it names one of these."""
+        readers = (ALL, self.seat, self.side, self.gm and GMS, self.audience == REFEREE and REFEREES)
+        return frozenset(reader for reader in readers if isinstance(reader, str))

@@ -1,0 +1,100 @@
+"""What every command has, and what rules say of one before it is sent."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, NotRequired
+
+from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt, StringConstraints
+from typing_extensions import TypedDict
+
+from app.rules.entries import Modifier
+from app.rules.game import Game, Play
+from app.rules.geometry.plane import Point
+
+Id = Annotated[str, StringConstraints(max_length=64)]
+Position = tuple[StrictFloat, StrictFloat]
+
+
+class Chance(TypedDict):
+    label: str
+    chance: float
+
+
+class Line(TypedDict):
+    start: Point
+    end: Point
+    label: str
+
+
+class Ring(TypedDict):
+    centre: Point
+    radius: float
+    label: str
+
+
+class Sector(TypedDict):
+    """`width` degrees of a circle, about `heading`."""
+
+    centre: Point
+    radius: float
+    heading: float
+    width: float
+
+
+class Odds(TypedDict):
+    """A command's modifiers and chances, from what its side knows, and what to draw on the map for it."""
+
+    title: str
+    modifiers: list[Modifier]
+    chances: list[Chance]
+    notes: list[str]
+    line: NotRequired[Line]
+    rings: NotRequired[list[Ring]]
+    sector: NotRequired[Sector]
+
+
+class Action(TypedDict):
+    """Something that a seat may do now."""
+
+    label: str
+    command: dict[str, Any]
+    """Complete and legal as it stands."""
+    choices: dict[str, Any]
+    """By field of the command, what it may be changed to."""
+    group: str
+    """Actions of one group are ways to do one thing, the likeliest first."""
+    side: str
+    unit: NotRequired[str]
+    target: NotRequired[str]
+    key: NotRequired[str]
+    """A letter that chooses its group from the keyboard."""
+    confirm: NotRequired[bool]
+    """Its odds are worth a look before it is sent."""
+
+
+@dataclass(frozen=True)
+class Barred:
+    """A group of actions that a player would look for and cannot take, so that the page can say why."""
+
+    group: str
+    reason: str
+
+
+class Command(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    talk: ClassVar[bool] = False
+    """Talk is no move in the game: it neither can be taken back nor stops a take-back."""
+
+    faces: list[StrictInt] = Field(
+        default=[], max_length=1000, description="GM only: real dice, used in order. Missing ones are rolled."
+    )
+
+    def apply(self, play: Play[Any, Any]) -> None:
+        raise NotImplementedError
+
+    def odds(self, game: Game[Any, Any]) -> Odds | None:
+        """None where nothing is left to chance."""
+        return None
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)

@@ -1,0 +1,20 @@
+"""The list of games: the only place outside a game's own folders that names it."""
+
+from typing import Any
+
+from app.rules.refusals import Unknown
+from app.rules.ruleset import Ruleset, Scenario
+from app.rules.traveller.ruleset import Traveller
+
+RULESETS: dict[str, Ruleset[Any, Any]] = {ruleset.id: ruleset for ruleset in (Traveller(),)}
+
+
+def scenarios() -> list[tuple[Ruleset[Any, Any], Scenario]]:
+    return [(ruleset, scenario) for ruleset in RULESETS.values() for scenario in ruleset.scenarios]
+
+
+def find_scenario(key: str) -> tuple[Ruleset[Any, Any], Scenario]:
+    for ruleset, scenario in scenarios():
+        if scenario.id == key:
+            return ruleset, scenario
+    raise Unknown(f"There is no such scenario. There are: {', '.join(each.id for _, each in scenarios())}.")

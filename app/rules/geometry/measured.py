@@ -1,0 +1,84 @@
+"""A map with no grid: its terrain, and what that does to a straight line."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Literal
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from app.rules.geometry.plane import Point
+from app.rules.refusals import Malformed
+
+Kind = Literal["hill", "woods", "building", "crest", "river", "road"]
+AREAS = ("hill", "woods", "building")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Feature:
+    kind: Kind
+    points: tuple[Point, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Label:
+    text: str
+    position: Point
+
+
+@dataclass(frozen=True, kw_only=True)
+class MeasuredMap:
+    width: float
+    height: float
+    measure: str
+    features: tuple[Feature, ...]
+    labels: tuple[Label, ...] = ()
+
+    def holds(self, point: Point) -> bool:
+        return 0 <= point[0] <= self.width and 0 <= point[1] <= self.height
+
+    def spot(self, position: Point | str) -> Point:
+        """A position from a command."""
+        if isinstance(position, str) or not self.holds(position):
+            raise Malformed(
+                f"That is off the map: give [x, y] within {self.width:g} by {self.height:g} {self.measure}."
+            )
+        return position
+
+    def outlines(self, kind: Kind) -> list[list[Point]]:
+        """The shapes as they are both drawn and measured."""
+        shapes = [list(feature.points) for feature in self.features if feature.kind == kind]
+        return shapes if kind == "building" else [_smooth(shape, closed=kind in AREAS) for shape in shapes]
+
+    def depth(self, kind: Kind, start: Point, end: Point) -> float:
+        """How much of the line lies inside that kind of area."""
+        return self._meets(kind, start, end).length
+
+    def crossings(self, kind: Kind, start: Point, end: Point) -> list[float]:
+        """How far along the line it enters, leaves or crosses that kind of feature, nearest first."""
+        return sorted(math.dist(start, point) for point in shapely.get_coordinates(self._meets(kind, start, end)))
+
+    def _meets(self, kind: Kind, start: Point, end: Point) -> BaseGeometry:
+        return shapely.intersection(self._shapes[kind], shapely.LineString([start, end]))
+
+    @cached_property
+    def _shapes(self) -> dict[Kind, BaseGeometry]:
+        return {
+            "woods": shapely.union_all([shapely.Polygon(outline) for outline in self.outlines("woods")]),
+            "building": shapely.union_all([shapely.Polygon(outline) for outline in self.outlines("building")]),
+            "crest": shapely.union_all([shapely.LineString(outline) for outline in self.outlines("crest")]),
+        }
+
+
+def _smooth(points: list[Point], *, closed: bool) -> list[Point]:
+    """Chaikin's corner cutting, so that a few points make a natural curve."""
+    for _ in range(3):
+        cut = [
+            (round(ax + (bx - ax) * part, 1), round(ay + (by - ay) * part, 1))
+            for (ax, ay), (bx, by) in pairwise([*points, points[0]] if closed else points)
+            for part in (0.25, 0.75)
+        ]
+        points = cut if closed else [points[0], *cut, points[-1]]
+    return points

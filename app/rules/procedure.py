@@ -1,0 +1,56 @@
+"""A pause is data: a stack of stored steps that waits for decisions, and so survives a restart."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from typing_extensions import TypedDict
+
+from app.rules.audience import Audience
+from app.rules.state import Entity
+
+if TYPE_CHECKING:
+    from app.rules.game import Play
+
+
+@dataclass(frozen=True, kw_only=True)
+class Step(Entity):
+    """Something still to be done. It gets an id only if play pauses before it runs."""
+
+    id: str = ""
+
+    def run(self, play: "Play[Any, Any]") -> None:
+        raise NotImplementedError
+
+
+class DecisionView(TypedDict):
+    kind: str
+    side: str
+    question: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision(Entity):
+    """A question for one side. Others who see it learn the question, so it must tell them nothing secret."""
+
+    section = "decisions"
+
+    side: str
+    question: str
+    seen_by: tuple[str, ...]
+
+    def view(self, audience: Audience) -> DecisionView | None:
+        if not audience.sees(self.seen_by):
+            return None
+        return DecisionView(kind=self.kind, side=self.side, question=self.question)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Procedure(Entity):
+    kind = "procedure"
+
+    waiting: tuple[str, ...]
+    """The open decisions. The steps go on when the last is answered."""
+    steps: tuple[str, ...]
+    """The stack: the last runs first."""
+    faces: tuple[int, ...]
+    """The GM's real dice, not yet used."""

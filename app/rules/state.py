@@ -1,0 +1,49 @@
+"""A table's state: a flat map of id to frozen entity."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeVar, cast
+
+from app.rules.audience import Audience
+
+Projection = Mapping[str, Any]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entity:
+    kind: ClassVar[str]
+    """Its name in stored games. Changing it takes a migration."""
+    section: ClassVar[str | None] = None
+    """It is shown at `view[section][id]`, or with no section at `view[id]`."""
+
+    id: str
+
+    def view(self, audience: Audience) -> Projection | None:
+        """What that audience may see of it, with no nulls. Unless a kind says otherwise: nothing."""
+        return None
+
+
+E = TypeVar("E", bound=Entity)
+
+Changes = dict[str, Entity | None]
+"""Entities as they now stand; None for one that is gone."""
+
+
+class State:
+    def __init__(self) -> None:
+        self.entities: dict[str, Entity] = {}
+        self._by_type: defaultdict[type[Entity], dict[str, Entity]] = defaultdict(dict)
+
+    def apply(self, changes: Mapping[str, Entity | None]) -> None:
+        for key, entity in changes.items():
+            if entity is not None:
+                self.entities[key] = self._by_type[type(entity)][key] = entity
+            elif old := self.entities.pop(key, None):
+                del self._by_type[type(old)][key]
+
+    def all(self, kind: type[E]) -> Iterator[E]:
+        """In no promised order: rules that care must sort."""
+        for stored, group in self._by_type.items():
+            if issubclass(stored, kind):
+                yield from cast(dict[str, E], group).values()

@@ -1,0 +1,1 @@
+"""Traveller (Mongoose first edition) with Hammer's Slammers vehicles."""

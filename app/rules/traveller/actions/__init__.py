@@ -1,0 +1,1 @@
+"""What a crew member can do, one family of actions to a file."""

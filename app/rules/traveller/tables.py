@@ -1,0 +1,103 @@
+"""The shape of the rules data in data/tables.toml, and its look-ups."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+from app.rules.entries import Modifier
+from app.rules.game import Game, Play
+from app.rules.geometry.measured import MeasuredMap
+
+
+def modifier(name: str, value: int, *, house: bool = False) -> Modifier:
+    return Modifier(name=name, value=value, house=True) if house else Modifier(name=name, value=value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ChainRow:
+    up_to: int | None = None
+    dm: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Band:
+    name: str
+    up_to: float | None = None
+    sensors: int
+    house: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class HitsRow:
+    up_to: int
+    groups: tuple[int, ...]
+    internal: tuple[int, ...] = ()
+    house: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rung:
+    """The state of a system after some number of hits."""
+
+    text: str = ""
+    speed: float = 1
+    control: int = 0
+    dm: int = 0
+    out: bool = False
+    then: Literal["stall", "wound_driver", "fire", "disable", "destroy"] | None = None
+    house: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class System:
+    rungs: tuple[Rung, ...]
+    after: str
+    """Where further hits go."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    effect_adds_damage: bool
+    strip_after_linked_attack: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tables:
+    options: Options
+    success: int
+    untrained: int
+    aim_limit: int
+    reaction_initiative: int
+    least_chain: int
+    turn_limit: int
+    crest_reach: float
+    woods_depth: float
+    expert_level: int
+    chain: tuple[ChainRow, ...]
+    bands: tuple[Band, ...]
+    hits: tuple[HitsRow, ...]
+    internal_triple_per: int
+    strips: dict[str, int]
+    dms: dict[str, Modifier]
+    locations: dict[str, tuple[str, ...]]
+    systems: dict[str, System]
+
+    def dm(self, key: str, times: int = 1) -> Modifier:
+        return {**self.dms[key], "value": self.dms[key]["value"] * times}
+
+    def chain_dm(self, effect: int) -> int:
+        return next(row.dm for row in self.chain if row.up_to is None or effect <= row.up_to)
+
+    def band(self, metres: float) -> Band:
+        return next(band for band in self.bands if band.up_to is None or metres <= band.up_to)
+
+    def hits_for(self, through: int) -> HitsRow:
+        last = self.hits[-1]
+        if through <= last.up_to:
+            return next(row for row in self.hits if through <= row.up_to)
+        more = math.ceil((through - last.up_to) / self.internal_triple_per)
+        return HitsRow(up_to=through, groups=last.groups, internal=last.internal + (3,) * more, house=True)
+
+
+Fight = Game[Tables, MeasuredMap]
+Fighting = Play[Tables, MeasuredMap]

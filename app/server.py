@@ -1,0 +1,80 @@
+"""Putting the application together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+from importlib.metadata import version
+
+from fastapi import FastAPI, Request, Response
+from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.staticfiles import StaticFiles
+from sqlalchemy import select
+from starlette.types import ASGIApp
+
+from app.api import campaigns, stream, tables
+from app.api.access import Parts, Server
+from app.api.openapi import describe
+from app.api.problems import EXPECTED, problem_response
+from app.guard import Guard
+from app.paths import STATIC
+from app.play.hub import Hub
+from app.play.limits import COMMAND_BYTES, Throttle
+from app.settings import Settings
+from app.store.database import Database
+from app.web import campaign_pages, people_pages, table_pages
+from app.web.rendering import error_page, page
+
+GUESSES_A_MINUTE = 10
+
+
+def create_app(settings: Settings, database: Database) -> ASGIApp:
+    hub = Hub(database, settings.rate_limit)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        tidying = asyncio.create_task(hub.keep_tidy())
+        yield
+        tidying.cancel()
+        await hub.finish()
+
+    app = FastAPI(
+        title="Sandtable",
+        version=version("sandtable-vtt"),
+        lifespan=lifespan,
+        docs_url=None,
+        redoc_url=None,
+        max_body_size=COMMAND_BYTES,
+        # The API takes no cookies, so a body sent with no content type is no forgery.
+        strict_content_type=False,
+        generate_unique_id_function=lambda route: route.name,
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+    )
+    guesses = Throttle("tries", GUESSES_A_MINUTE if settings.rate_limit else 0, 60)
+    app.state.parts = Parts(settings, database, hub, guesses)
+    for module in (tables, stream, campaigns):
+        app.include_router(module.router, prefix="/api/v1")
+    for module in (table_pages, campaign_pages, people_pages):
+        app.include_router(module.router, include_in_schema=False)
+    app.mount("/static", GZipMiddleware(StaticFiles(directory=STATIC), compresslevel=6))
+    app.add_api_route("/healthz", health, tags=["server"])
+    app.add_api_route("/docs", docs, include_in_schema=False)
+    app.openapi = cache(lambda: describe(app))  # type: ignore[method-assign]
+    for kind in (*EXPECTED, Exception):
+        app.add_exception_handler(kind, answer_error)
+    return Guard(app, settings.public_url)
+
+
+async def health(server: Server) -> dict[str, bool]:
+    """200 once the server can take commands."""
+    await server.database.run(select(1))
+    return {"ok": True}
+
+
+async def docs() -> Response:
+    return page("docs.html")
+
+
+async def answer_error(request: Request, error: Exception) -> Response:
+    for_programs = request.url.path.startswith(("/api/", "/healthz"))
+    return problem_response(error) if for_programs else error_page(request, error)

@@ -1,0 +1,53 @@
+// The ruler, and the GM's placing and rewinding. One is in use at a time.
+import { closeCard } from "./card.js";
+import { $, on } from "./dom.js";
+import { measure, pointAt, viewport } from "./map.js";
+import { send } from "./sending.js";
+
+const HINTS = {
+  ruler: "Point at one end, then the other.",
+  place: "Point at a unit, then at where it goes.",
+  rewind: "In the log, choose the last entry that should stand.",
+};
+const table = $("#table");
+let held = null; // the ruler's first end, or the unit being placed
+
+export function use(tool = "") {
+  held = null;
+  table.dataset.using = tool;
+  for (const button of document.querySelectorAll("[data-tool]")) button.ariaPressed = button.dataset.tool === tool;
+  $("#hint").hidden = !tool;
+  $("#hint").textContent = HINTS[tool] ?? "";
+  $("#ruler").style.display = "none";
+  if (tool) closeCard();
+}
+
+function stretch(end) {
+  $("#ruler").style.display = "";
+  $("#ruler path").setAttribute("d", `M${held} L${end}`);
+  $("#ruler g").setAttribute("transform", `translate(${end})`);
+  $("#ruler text").textContent = `${Math.round(Math.hypot(end[0] - held[0], end[1] - held[1]))} ${measure}`;
+}
+
+/** Says whether a tool took the click. */
+export function toolPoint(point, unit) {
+  if (table.dataset.using === "ruler") {
+    const first = !held;
+    held ??= point;
+    stretch(point);
+    if (!first) held = null;
+  } else if (table.dataset.using !== "place") {
+    return false;
+  } else if (held) {
+    send({ type: "place", unit: held, position: point });
+    use();
+  } else if (unit) {
+    held = unit;
+    $("#hint").textContent = "Now point at where it goes.";
+  }
+  return true;
+}
+
+on("click", "[data-tool]", (button) => use(table.dataset.using === button.dataset.tool ? "" : button.dataset.tool));
+on("click", ".rewind, [data-group]", () => setTimeout(use));
+viewport.addEventListener("pointermove", (event) => table.dataset.using === "ruler" && held && stretch(pointAt(event)));
