@@ -18,15 +18,12 @@ from app.store.cluster import ClusterError, FolderInUse, access, binaries, priva
 from app.store.cluster.account import Account, account_for
 
 SERVER = """
-import sys, pathlib
+import pathlib, signal, sys
 from app.store.cluster import private_database
 with private_database(pathlib.Path(sys.argv[1])):
-    try:
-        print("ready", flush=True)
-        sys.stdin.readline()
-    except KeyboardInterrupt:
-        print("interrupted", flush=True)
-        sys.stdin.readline()
+    signal.signal(signal.SIGINT, lambda *_: None)
+    print("ready", flush=True)
+    sys.stdin.readline()
 """
 
 
@@ -122,7 +119,7 @@ def test_a_live_servers_folder_is_refused_but_its_database_can_be_reached(data_d
 def test_ctrl_c_leaves_the_database_up_until_the_app_has_finished(data_dir):
     with server_process(data_dir) as server:
         os.killpg(server.pid, signal.SIGINT)
-        assert server.stdout.readline() == "interrupted\n"
+        assert os.getsid(postmaster_pid(data_dir)) != os.getsid(server.pid)
         assert ask(running_database(data_dir), "SELECT count(*) FROM saved") == 1
     assert not (data_dir / "postgres/postmaster.pid").exists()
 
