@@ -52,8 +52,10 @@ def serve(
     settings = _settings(public_url)
     logging.basicConfig(level=logging.WARNING, format="%(levelname)s: %(message)s")
     # uvicorn raises the signal again once it has stopped, and the private database must still be shut down then.
-    for stop in (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)):
+    for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: sys.exit(0))
+    if sys.platform != "win32":
+        signal.signal(signal.SIGHUP, lambda *_: signal.raise_signal(signal.SIGTERM))
     with _listen(host, port) as listener, _database_url(settings, data_dir) as url:
         here = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         port = listener.getsockname()[1]
@@ -136,11 +138,14 @@ def _database_url(settings: Settings, data_dir: Path | None, *, share: bool = Fa
     folder = data_dir or default_data_dir()
     with ExitStack() as stack:
         try:
-            url = stack.enter_context(private_database(folder))
+            try:
+                url = stack.enter_context(private_database(folder))
+            except FolderInUse:
+                if not share:
+                    raise
+                url = running_database(folder)
         except ClusterError as error:
-            if not (share and isinstance(error, FolderInUse)):
-                _fail(str(error))
-            url = running_database(folder)
+            _fail(str(error))
         if not share:
             typer.echo(f"Data folder: {folder.resolve()}")
         yield url

@@ -6,17 +6,12 @@ from typing import Annotated, Any, ClassVar, NotRequired
 from pydantic import BaseModel, ConfigDict, Field, StrictFloat, StrictInt, StringConstraints
 from typing_extensions import TypedDict
 
-from app.rules.entries import Modifier
+from app.rules.entries import Chance, Modifier
 from app.rules.game import Game, Play
 from app.rules.geometry.plane import Point
 
 Id = Annotated[str, StringConstraints(max_length=64)]
 Position = tuple[StrictFloat, StrictFloat]
-
-
-class Chance(TypedDict):
-    label: str
-    chance: float
 
 
 class Line(TypedDict):
@@ -62,6 +57,8 @@ class Action(TypedDict):
     """By field of the command, what it may be changed to."""
     group: str
     """Actions of one group are ways to do one thing, the likeliest first."""
+    short: NotRequired[str]
+    """Its label among those of its group with the same target."""
     side: str
     unit: NotRequired[str]
     target: NotRequired[str]

@@ -18,6 +18,11 @@ class Modifier(TypedDict):
     house: NotRequired[bool]
 
 
+class Chance(TypedDict):
+    label: str
+    chance: float
+
+
 class Roll(TypedDict):
     label: str
     faces: list[int]

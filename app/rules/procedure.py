@@ -1,11 +1,12 @@
 """A pause is data: a stack of stored steps that waits for decisions, and so survives a restart."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NotRequired
 
 from typing_extensions import TypedDict
 
 from app.rules.audience import Audience
+from app.rules.entries import Chance
 from app.rules.state import Entity
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ class DecisionView(TypedDict):
     kind: str
     side: str
     question: str
+    chances: NotRequired[list[Chance]]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,11 +39,16 @@ class Decision(Entity):
     side: str
     question: str
     seen_by: tuple[str, ...]
+    chances: tuple[Chance, ...] = ()
+    """To help the deciding side, who alone see them."""
 
     def view(self, audience: Audience) -> DecisionView | None:
         if not audience.sees(self.seen_by):
             return None
-        return DecisionView(kind=self.kind, side=self.side, question=self.question)
+        view = DecisionView(kind=self.kind, side=self.side, question=self.question)
+        if self.chances and audience.is_on(self.side):
+            view["chances"] = list(self.chances)
+        return view
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -16,7 +16,7 @@ from app.rules.geometry.plane import Point, ahead
 
 def _percent(chance: float) -> str:
     """Never 0% for what can happen, nor 100% for what can fail."""
-    if 1e-12 < chance < 0.005:
+    if 0 < chance < 0.005:
         return "<1%"
     return ">99%" if 0.995 <= chance < 1 - 1e-12 else f"{chance:.0%}"
 

@@ -37,3 +37,12 @@ on("htmx:config:request", "#chat", () => (chat.value = ""));
 on("htmx:finally:request", "#chat", (_, { detail: { ctx } }) => {
   if (ctx.response?.status !== 204) chat.value = `${ctx.request.body.get("line")} ${chat.value}`.trim();
 });
+
+// Should the chosen addressee leave the list, a whisper must not fall back to everyone.
+const to = $("#to");
+let chosen = new Option(to.options[0].text, to.value);
+to.addEventListener("change", () => (chosen = new Option(to.selectedOptions[0].text, to.value)));
+on("htmx:after:settle", "#to", () => {
+  if (![...to.options].some((option) => option.value === chosen.value)) to.add(chosen.cloneNode(true));
+  to.value = chosen.value;
+});

@@ -30,6 +30,11 @@ document.addEventListener("keydown", (event) => {
   button.click();
 });
 
+// The log keeps to its foot, so an entry that opens would grow up and out of sight.
+document.addEventListener("toggle", ({ target }) => {
+  if (target.open && target.closest("#log")) target.firstElementChild.scrollIntoView({ block: "nearest" });
+}, true);
+
 on("click", "#headcount", () => $("#people").showModal());
 on("change", "[data-viewpoint]", (select) => (location.search = new URLSearchParams({ as: select.value })));
 

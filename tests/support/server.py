@@ -83,7 +83,9 @@ class Server:
         return self._console.read()
 
     def host_link(self):
-        made = subprocess.run([SANDTABLE, "link", *self._arguments], env=self._environment, capture_output=True, check=True)
+        made = subprocess.run(
+            [SANDTABLE, "link", *self._arguments], env=self._environment, capture_output=True, check=True
+        )
         return made.stdout.decode().strip()
 
     def campaign(self, name="Rolling Hot"):
@@ -187,7 +189,9 @@ class Table:
 
     def id_of(self, name):
         view = self.gm.view()
-        [found] = [key for part in ("units", "crew") for key, each in view.get(part, {}).items() if each["name"] == name]
+        [found] = [
+            key for part in ("units", "crew") for key, each in view.get(part, {}).items() if each["name"] == name
+        ]
         return found
 
 
@@ -207,7 +211,7 @@ class Stream:
     def drain(self):
         """Every update so far: a refusal, which commits nothing, is answered after them."""
         self.send("drain", None)
-        return list(iter(lambda: (frame if (frame := self.next())["type"] == "update" else None), None))
+        return list(iter(lambda: frame if (frame := self.next())["type"] == "update" else None, None))
 
 
 def merge(target, patch):

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from app.rules.command import Chance, Odds
+from app.rules.command import Odds
 from app.rules.dice.sums import at_least
-from app.rules.entries import Event, Modifier, Result, Roll, net, signed
+from app.rules.entries import Chance, Event, Modifier, Result, Roll, net, signed
 from app.rules.traveller.crew import Crew
 from app.rules.traveller.tables import Fight, Fighting, Tables, modifier
 from app.rules.traveller.vehicle import Vehicle

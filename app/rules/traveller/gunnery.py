@@ -4,9 +4,8 @@ import math
 from collections import defaultdict
 from dataclasses import dataclass
 
-from app.rules.command import Chance
 from app.rules.dice.sums import at_least, chances
-from app.rules.entries import Modifier, net
+from app.rules.entries import Chance, Modifier, net
 from app.rules.geometry.plane import Point, bearing, turn
 from app.rules.refusals import Refusal
 from app.rules.traveller.chain import chain_dms

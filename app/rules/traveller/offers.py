@@ -83,7 +83,7 @@ def crew_actions(fight: Fight, crew: Crew) -> Iterator[Action]:
         action = _action(label, command, crew.side, group, **choices)
         action.update({"unit": vehicle.id, "confirm": not isinstance(command, Aim)})
         if isinstance(command, Attack):
-            action["target"] = command.target
+            action.update({"target": command.target, "short": _armament(vehicle, command.weapons)})
         yield action
 
 
@@ -109,12 +109,15 @@ def _candidates(fight: Fight, crew: Crew, vehicle: Vehicle) -> Iterator[Candidat
 
 
 def _attacks(fight: Fight, crew: Crew, vehicle: Vehicle) -> Iterator[Candidate]:
-    weapons = {key: weapon.name for key, weapon in vehicle.design.weapons.items()}
-    main, *others = weapons
+    main, *others = weapons = list(vehicle.design.weapons)
     for enemy in known_enemies(fight, vehicle):
         for keys in [[main, other] for other in others] + [[key] for key in weapons]:
-            label = f"{'Linked' if keys[1:] else weapons[keys[0]]} at {enemy.name}"
+            label = f"{_armament(vehicle, keys)} at {enemy.name}"
             yield "Attack", label, Attack(type="attack", crew=crew.id, target=enemy.id, weapons=keys), {}
+
+
+def _armament(vehicle: Vehicle, weapons: list[str]) -> str:
+    return "Linked" if weapons[1:] else vehicle.design.weapons[weapons[0]].name
 
 
 def _moves(fight: Fight, crew: Crew, vehicle: Vehicle, group: str, *, booster: bool) -> Iterator[Candidate]:

@@ -82,16 +82,16 @@ class Attack(CrewAction):
         for key, own in reversed(solution.weapons.items()):
             only = f", {vehicle.design.weapons[key].name.lower()}" if linked else ""
             modifiers += [each | {"name": each["name"] + only} for each in own]
-        notes = [f"Strikes the {solution.facing}: armour {target.armour[solution.facing]}."]
+        note = f"{solution.facing.capitalize()} armour {target.armour[solution.facing]}."
         if able_driver(game, target):
-            notes.append(f"Its driver may yet dodge, for {signed(tables.dm('dodge')['value'])}.")
+            note += f" The driver may dodge, for {signed(tables.dm('dodge')['value'])}."
         heading = target.heading + ARCS[solution.facing]
         label = f"{metres:.0f} m · {tables.band(metres).name} · {solution.facing}"
         return Odds(
             title=f"{'Linked attack' if linked else 'Attack'} on {target.name}",
             modifiers=modifiers,
             chances=attack_chances(tables, vehicle, target, solution),
-            notes=notes,
+            notes=[note],
             line=Line(start=vehicle.position, end=target.position, label=label),
             rings=[Ring(centre=vehicle.position, radius=b.up_to, label=b.name) for b in tables.bands[1:] if b.up_to],
             sector=Sector(centre=target.position, radius=130, heading=heading, width=90),
@@ -107,4 +107,4 @@ class Attack(CrewAction):
         # Whether the target is asked shows its standing order.
         play.reveals()
         play.push(Shoot(crew=crew.id, target=target.id, solution=solution))
-        offer_dodge(play, play.get(Vehicle, vehicle.id), target)
+        offer_dodge(play, play.get(Vehicle, vehicle.id), target, solution)

@@ -6,11 +6,13 @@ from typing import Literal
 from pydantic import Field
 
 from app.rules.command import Command, Id
-from app.rules.entries import Event
+from app.rules.entries import Chance, Event
 from app.rules.procedure import Decision
 from app.rules.refusals import Refusal
 from app.rules.traveller.actions.base import own_crew
+from app.rules.traveller.checks import chance
 from app.rules.traveller.crew import Crew, StandingOrder, at_station
+from app.rules.traveller.gunnery import Solution
 from app.rules.traveller.tables import Fight, Fighting
 from app.rules.traveller.vehicle import Vehicle
 
@@ -33,19 +35,24 @@ def able_driver(fight: Fight, vehicle: Vehicle) -> Crew | None:
     return driver if driver and vehicle.speed and not driver.stalled else None
 
 
-def offer_dodge(play: Fighting, attacker: Vehicle, target: Vehicle) -> None:
+def offer_dodge(play: Fighting, attacker: Vehicle, target: Vehicle, solution: Solution) -> None:
     driver = able_driver(play, target)
     if driver and driver.dodge == "always":
         _dodge(play, driver)
     elif driver and driver.dodge == "ask":
         question = f"{attacker.name} is firing on {target.name}. Does the driver dodge?"
         seen_by = tuple(side for side in target.seen_by if side in attacker.seen_by)
-        play.ask(
-            DodgeDecision(id=play.new_id(), side=target.side, question=question, seen_by=seen_by, driver=driver.id)
+        dms = solution.shared + list(solution.weapons.values())[-1]
+        chances = (
+            Chance(label="hit if you dodge", chance=chance(play.rules, [*dms, play.rules.dm("dodge")])),
+            Chance(label="hit if you hold steady", chance=chance(play.rules, dms)),
         )
-        play.log(
-            Event(kind="note", text=f"{attacker.name} lays its guns on {target.name}.", side=attacker.side), seen_by
+        asked = DodgeDecision(
+            id=play.new_id(), side=target.side, question=question, seen_by=seen_by, chances=chances, driver=driver.id
         )
+        play.ask(asked)
+        text = f"{attacker.name} lays its guns on {target.name}."
+        play.log(Event(kind="note", text=text, side=attacker.side), seen_by)
 
 
 def _dodge(play: Fighting, driver: Crew) -> None:

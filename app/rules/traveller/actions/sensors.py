@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 from typing import Literal
 
-from app.rules.command import Chance, Odds
-from app.rules.entries import Modifier, signed
+from app.rules.command import Odds
+from app.rules.entries import Chance, Modifier, signed
 from app.rules.refusals import Refusal
 from app.rules.traveller.actions.base import BoosterAction, CrewAction
 from app.rules.traveller.chain import chain_at, chain_dms, pass_on
