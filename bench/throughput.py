@@ -26,13 +26,9 @@ def sockets_for(table, html):
     for number in range(WATCHERS):
         side = sides[number % len(sides)]
         if html:
-            with Visitor.invited(
-                table.campaign, f"Eye {number}", table=table.path.split("/")[-1], side=side
-            ) as visitor:
-                yield (
-                    table.gm.stream_url.replace("/api/v1", ""),
-                    {"Cookie": f"sandtable={visitor.cookies['sandtable']}"},
-                )
+            visitor = Visitor.invited(table.campaign, f"Eye {number}", table=table.path.split("/")[-1], side=side)
+            visitor.close()
+            yield table.gm.stream_url.replace("/api/v1", ""), {"Cookie": f"sandtable={visitor.cookies['sandtable']}"}
         else:
             yield table.gm.stream_url, table.players[side].bot.headers
 
