@@ -12,7 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from sqlalchemy import select
 from starlette.types import ASGIApp
 
-from app.api import campaigns, stream, tables
+from app.api import campaigns, missions, stream, tables
 from app.api.access import Parts, Server
 from app.api.openapi import describe
 from app.api.problems import EXPECTED, problem_response
@@ -22,7 +22,7 @@ from app.play.hub import Hub
 from app.play.limits import COMMAND_BYTES, Throttle
 from app.settings import Settings
 from app.store.database import Database
-from app.web import campaign_pages, people_pages, table_pages
+from app.web import campaign_pages, overlay_pages, people_pages, table_pages
 from app.web.rendering import error_page, page
 
 GUESSES_A_MINUTE = 10
@@ -52,9 +52,9 @@ def create_app(settings: Settings, database: Database) -> ASGIApp:
     )
     guesses = Throttle("tries", GUESSES_A_MINUTE if settings.rate_limit else 0, 60)
     app.state.parts = Parts(settings, database, hub, guesses)
-    for module in (tables, stream, campaigns):
+    for module in (tables, missions, stream, campaigns):
         app.include_router(module.router, prefix="/api/v1")
-    for module in (table_pages, campaign_pages, people_pages):
+    for module in (table_pages, overlay_pages, campaign_pages, people_pages):
         app.include_router(module.router, include_in_schema=False)
     app.mount("/static", GZipMiddleware(StaticFiles(directory=STATIC), compresslevel=6))
     app.add_api_route("/healthz", health, tags=["server"])

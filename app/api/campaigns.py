@@ -48,6 +48,7 @@ class SeatChange(Body):
 class NewTable(Body):
     scenario: Id = Field(examples=[scenario.id for _, scenario in games.scenarios()])
     name: Name | None = None
+    refereed: StrictBool = Field(default=True, description="If not, a GM is only a player there until the game ends.")
     preset: Preset = "basic"
     options: dict[Id, StrictBool] = Field(default={}, description="Single options to set otherwise than the preset.")
 
@@ -189,7 +190,15 @@ async def list_tables(server: Server, member: Member) -> list[TableListing]:
 
 @router.post("/campaigns/{campaign}/tables")
 async def create_table(body: NewTable, server: Server, member: Member) -> Made:
-    """GM only. A refereed table, ready for its first command."""
+    """GM only. It is ready for its first command."""
     member.require_gm()
-    made = await server.hub.create(member.campaign.id, member.seat, body.scenario, body.name, body.preset, body.options)
+    made = await server.hub.create(
+        member.campaign.id,
+        member.seat,
+        games.find_scenario(body.scenario),
+        body.name,
+        body.preset,
+        body.options,
+        refereed=body.refereed,
+    )
     return Made(id=made)

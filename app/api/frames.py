@@ -20,6 +20,7 @@ class SeatPresence(TypedDict):
     role: Role
     online: bool
     side: NotRequired[str]
+    consents: NotRequired[bool]
 
 
 class SnapshotFrame(TypedDict):
@@ -62,6 +63,8 @@ def presence(table: LiveTable) -> list[SeatPresence]:
         seats.append(SeatPresence(id=seat.id, name=seat.name, role=seat.role, online=seat.id in online))
         if seat.side:
             seats[-1]["side"] = seat.side
+        if seat.consents:
+            seats[-1]["consents"] = True
     return seats
 
 

@@ -51,6 +51,8 @@ def explain(error: Exception) -> Problem:
     if isinstance(error, RequestValidationError | ValidationError):
         return problem(422, sentences(error.errors()))
     if isinstance(error, HTTPException):
+        if error.status_code == 400:
+            return problem(422, "The body could not be read: send UTF-8.")
         return problem(error.status_code, _HTTP_DETAILS.get(error.status_code, error.detail))
     if isinstance(error, (Unconfirmed, *FAULTS)):
         logger.error("The database did not answer: %r", error.__cause__ or error)
@@ -70,8 +72,10 @@ def _sentence(error: Any) -> str:
     if error["type"] == "union_tag_invalid":
         return f"This game has no such command. It takes: {error['ctx']['expected_tags']}."
     place = ".".join(str(part)[:40] for part in error["loc"] if part not in ("body", "query", "path", "header"))
+    if not place:
+        return "Send a JSON object, with `Content-Type: application/json`."
     message = error["msg"].removeprefix("Value error, ")
-    return f"{place}: {message}." if place else f"{message}."
+    return f"{place}: {message}."
 
 
 def read_json(text: str | bytes) -> object:

@@ -13,6 +13,8 @@ from app.api.tables import Viewpoint
 from app.campaigns.campaigns import place_at
 from app.rules.refusals import Malformed
 
+SHAPE = 'A frame is {"key": "any string", "command": {...}}.'
+
 router = APIRouter()
 logger = logging.getLogger(__name__)
 
@@ -27,9 +29,11 @@ async def stream(socket: WebSocket, table: str, server: Server, viewpoint: Viewp
         try:
             frame = read_json(text)
             if not isinstance(frame, dict) or not isinstance(frame.get("key"), str):
-                raise Malformed('A frame is {"key": "any string", "command": {...}}.')
+                raise Malformed(SHAPE)
             result["key"] = frame["key"]
-            await server.hub.commands.submit(live, seat.id, frame.get("command"), frame["key"], viewpoint)
+            if not isinstance(frame.get("command"), dict):
+                raise Malformed(SHAPE)
+            await server.hub.commands.submit(live, seat.id, frame["command"], frame["key"], viewpoint)
         except Exception as error:
             if not isinstance(error, EXPECTED):
                 logger.exception("A command failed at table %s", table)

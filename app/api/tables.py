@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import orjson
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from pydantic import StrictBool
 from typing_extensions import TypedDict
 
 from app.api.access import Bearer, Server
@@ -15,17 +16,19 @@ from app.api.frames import SeatPresence, presence
 from app.api.problems import read_json
 from app.campaigns.campaigns import place_at
 from app.campaigns.seating import give_side
+from app.campaigns.unrefereed import allow_seat_change
 from app.play.table import RECENT, LiveTable
 from app.rules import referee
 from app.rules.audience import Actor
 from app.rules.codec import adapter
-from app.rules.command import Action, Id, Odds
+from app.rules.command import Action, Focus, Id, Odds, Route
 from app.rules.entries import Entry
 from app.rules.games import RULESETS
 
 router = APIRouter(tags=["tables"], prefix="/tables/{table}")
 
 Viewpoint = Annotated[str | None, Query(alias="as", description="GM only: see and act as this side alone.")]
+Hex = Annotated[str | None, Query(alias="at", description="A hex.")]
 
 # Which commands are understood depends on the table's game, so the body is read by hand.
 COMMAND_BODY = {
@@ -57,6 +60,10 @@ Seated = Annotated[Sitting, Depends(sitting)]
 
 class SideChoice(Body):
     side: Id | None
+
+
+class SeatConsent(Body):
+    allowed: StrictBool
 
 
 class Done(TypedDict):
@@ -92,10 +99,31 @@ async def get_rules(at: Seated) -> Response:
 
 
 @router.get("/actions", response_model=list[Action])
-async def list_actions(at: Seated, unit: str | None = None) -> Response:
-    """What the caller may do now. Posting any `command` as it stands succeeds."""
-    actions = referee.actions(at.table.game(at.actor))
-    return _json([action for action in actions if unit is None or action.get("unit") == unit])
+async def list_actions(at: Seated, unit: str | None = None, place: Hex = None) -> Response:
+    """What the caller may do now. Posting any `command` as it stands succeeds.
+
+    With many counters, the list is of those next in line. Name a unit or a hex for all of its actions and choices.
+    """
+    return _json(referee.actions(at.table.game(at.actor), Focus(unit=unit, at=place)))
+
+
+@router.post("/choices", response_model=dict[str, Any], openapi_extra=COMMAND_BODY)
+async def post_choices(request: Request, at: Seated) -> Response:
+    """What may be varied in a command, given the rest of it: the guns for that spotter, say. Changes nothing."""
+    command = referee.read_command(at.table.board.ruleset, read_json(await request.body()))
+    return _json(referee.choices(at.table.game(at.actor), command))
+
+
+@router.get("/routes", response_model=list[Route])
+async def list_routes(at: Seated, place: Hex = None) -> Response:
+    """Supply paths, as far as the caller can tell: of the units in one hex, or of all."""
+    return _json(list(at.table.board.ruleset.routes(at.table.game(at.actor), place)))
+
+
+@router.get("/recap", response_model=LogPage)
+async def get_recap(at: Seated) -> Response:
+    """The entries since the caller's last move, 200 at most."""
+    return _json(LogPage(entries=await at.table.recap(at.actor)))
 
 
 @router.post("/commands", response_model=Done, openapi_extra=COMMAND_BODY)
@@ -133,3 +161,9 @@ async def choose_side(seat: str, body: SideChoice, at: Seated, server: Server) -
     """GM only. The seat now plays that side and all of its units; with null, none."""
     await give_side(server.hub, at.table, at.actor, seat, body.side)
     return next(each for each in presence(at.table) if each["id"] == seat)
+
+
+@router.put("/consent", status_code=204)
+async def consent_to_seat_change(body: SeatConsent, at: Seated, server: Server) -> None:
+    """At a table with no referee: let a GM, once, reissue your seat, change its role or add another to your side."""
+    await allow_seat_change(server.hub, at.table, at.actor.seat, allowed=body.allowed)

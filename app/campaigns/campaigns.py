@@ -14,6 +14,9 @@ from app.rules.refusals import Forbidden, Unknown
 from app.store.database import Database
 from app.store.schema import campaigns, commits, seats, tables
 
+_LAST_COMMIT = select(commits.c.finished).where(commits.c.table_id == tables.c.id).order_by(commits.c.version.desc())
+FINISHED = _LAST_COMMIT.limit(1).correlate(tables).scalar_subquery()
+
 
 @dataclass(frozen=True, kw_only=True)
 class Campaign:
@@ -28,6 +31,7 @@ class TableListing:
     ruleset: str
     scenario: str
     status: str
+    refereed: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,9 +95,8 @@ async def place_at(hub: Hub, caller: Caller, table_id: str) -> tuple[LiveTable, 
 
 
 async def tables_of(database: Database, member: Membership) -> list[TableListing]:
-    last = select(commits.c.finished).where(commits.c.table_id == tables.c.id).order_by(commits.c.version.desc())
     rows = await database.all(
-        select(tables, last.limit(1).scalar_subquery().label("finished"))
+        select(tables, FINISHED.label("finished"))
         .where(tables.c.campaign_id == member.campaign.id)
         .order_by(tables.c.created)
     )
@@ -103,6 +106,7 @@ async def tables_of(database: Database, member: Membership) -> list[TableListing
             name=row.name,
             ruleset=row.ruleset,
             scenario=row.scenario,
+            refereed=row.refereed,
             status="finished" if row.finished else "playing",
         )
         for row in rows

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Select, delete, func, insert, select
+from sqlalchemy import Select, delete, func, insert, select, update
 
 from app.campaigns.campaigns import Membership
 from app.campaigns.people import SPENT, folded, new_person
 from app.campaigns.seating import check_side, sit
 from app.campaigns.tokens import Caller, hashed, new_secret
+from app.campaigns.unrefereed import check_joining
 from app.ids import new_id
 from app.play.hub import Hub
 from app.play.seats import Role, load_seats
@@ -18,6 +19,7 @@ from app.store.database import Database
 from app.store.schema import campaigns, invites, seats
 
 LIFETIME = timedelta(days=7)
+LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +27,7 @@ class Invite:
     id: str
     campaign_id: str
     campaign_name: str
+    maker_id: str
     role: Role
     table_id: str | None
     side: str | None
@@ -37,7 +40,7 @@ class Invite:
 
 
 def _open_invites() -> Select[*tuple[Any, ...]]:
-    columns = invites.c["id", "campaign_id", "role", "table_id", "side", "expires"]
+    columns = invites.c["id", "campaign_id", "maker_id", "role", "table_id", "side", "expires"]
     return (
         select(*columns, campaigns.c.name.label("campaign_name")).join(campaigns).where(invites.c.expires > func.now())
     )
@@ -92,6 +95,22 @@ async def read_invite(database: Database, secret: str) -> Invite:
     return Invite(**row._asdict())
 
 
+async def way_back(database: Database, secret: str, visitor: Caller | None) -> str | None:
+    """People come back by the link that they first came by, so for them it leads in even once it is spent."""
+    if visitor is None:
+        return None
+    row = await database.first(
+        select(invites.c.campaign_id, invites.c.table_id)
+        .join(seats, seats.c.invite_id == invites.c.id)
+        .where(invites.c.hash == hashed(secret), seats.c.person_id == visitor.person_id)
+    )
+    return destination(row.campaign_id, row.table_id) if row else None
+
+
+def destination(campaign_id: str, table_id: str | None) -> str:
+    return f"/tables/{table_id}" if table_id else f"/campaigns/{campaign_id}"
+
+
 async def accept(hub: Hub, secret: str, visitor: Caller | None, name: str) -> tuple[Invite, str | None]:
     """Gives a new session, unless the visitor keeps their own. One who has a seat there already keeps that too."""
     invite, session = await read_invite(hub.database, secret), None
@@ -106,15 +125,17 @@ async def accept(hub: Hub, secret: str, visitor: Caller | None, name: str) -> tu
         )
     seat_id = held.id if held else new_id()
     async with hub.database.transaction() as connection:
-        if invite.once and not (await connection.execute(delete(invites).filter_by(id=invite.id))).rowcount:
+        spend = update(invites).where(invites.c.id == invite.id, invites.c.expires > func.now())
+        if invite.once and not (await connection.execute(spend.values(expires=LONG_AGO))).rowcount:
             raise Unknown(SPENT)
         if held:
-            await connection.execute(seats.update().filter_by(id=seat_id).values(role=invite.role))
+            await connection.execute(update(seats).filter_by(id=seat_id).values(role=invite.role))
         else:
             person_id, session = (visitor.person_id, None) if visitor else await new_person(connection, name)
             seat = {"campaign_id": invite.campaign_id, "person_id": person_id, "invite_id": invite.id}
             await connection.execute(insert(seats).values(id=seat_id, name=name, role=invite.role, **seat))
         if invite.table_id and invite.side:
+            await check_joining(connection, invite.table_id, invite.maker_id, seat_id, invite.side)
             await sit(connection, invite.table_id, seat_id, invite.side)
     await hub.seats_changed(invite.campaign_id)
     return invite, session

@@ -6,6 +6,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.campaigns.campaigns import Membership
 from app.campaigns.tokens import Purpose, issue
+from app.campaigns.unrefereed import check_joining, check_seat_change
 from app.ids import new_id
 from app.play.hub import Hub
 from app.play.seats import Role
@@ -43,6 +44,7 @@ async def give_side(hub: Hub, table: LiveTable, actor: Actor, seat_id: str, side
     if seat_id not in table.seats:
         raise Unknown("There is no such seat in this campaign.")
     async with hub.database.transaction() as connection:
+        await check_joining(connection, table.heading.id, actor.seat, seat_id, side)
         if side is None:
             await connection.execute(delete(sittings).filter_by(table_id=table.heading.id, seat_id=seat_id))
         elif table.seats[seat_id].role == "spectator":
@@ -66,6 +68,7 @@ async def _changeable(connection: AsyncConnection, member: Membership, seat_id: 
 async def change_role(hub: Hub, member: Membership, seat_id: str, role: Role) -> None:
     async with hub.database.transaction() as connection:
         await _changeable(connection, member, seat_id)
+        await check_seat_change(connection, member.seat.id, seat_id)
         await connection.execute(update(seats).filter_by(id=seat_id).values(role=role))
         if role == "spectator":
             await connection.execute(delete(sittings).filter_by(seat_id=seat_id))
@@ -78,6 +81,7 @@ async def reissue(hub: Hub, member: Membership, seat_id: str, purpose: Purpose) 
     """Shut out whoever holds the seat, and give a new secret for it. It opens that seat and nothing else of theirs."""
     async with hub.database.transaction() as connection:
         await _shut_out(connection, member, seat_id)
+        await check_seat_change(connection, member.seat.id, seat_id)
         secret = await issue(connection, purpose, seat_id=seat_id)
     await _hang_up(hub, member, seat_id)
     return secret

@@ -13,11 +13,12 @@ from app.play.table import LiveTable, load_state
 from app.rules import referee
 from app.rules.audience import Actor
 from app.rules.codec import encode
-from app.rules.command import Command
+from app.rules.command import Command, Focus
+from app.rules.consent import Ask, Claim, Consent, consent
 from app.rules.dice.roller import Dice
 from app.rules.entries import Entry, readable
 from app.rules.game import Play
-from app.rules.refusals import Forbidden, Malformed, Refusal
+from app.rules.refusals import Malformed, Refusal
 from app.rules.undo import Rewind
 from app.store.committer import Commit, Committer
 from app.store.database import FAULTS
@@ -94,15 +95,29 @@ class CommandPath:
 
 async def _resolve(table: LiveTable, actor: Actor, command: Command) -> Play[Any, Any]:
     play = Play(table.board, actor, Dice(secrets.randbelow, command.faces), new_id, table.names)
+    # These few need the table's history, or the clock, which rules do not have.
     if isinstance(command, Rewind):
-        if not actor.gm:
-            raise Forbidden("Only a GM can rewind the game.")
-        since, _ = await table.history.locate(command.entry, actor.reads)
-        then = await load_state(table.history, table.board.ruleset, since)
-        command.undo(play, then.state, since, table.version + 1)
+        play.require_umpire("rewind the game")
+        await _rewind(table, play, command, actor.reads)
+    elif isinstance(command, Ask) and isinstance(command.wish, Rewind):
+        version, _ = await table.history.locate(command.wish.entry, actor.reads)
+        command.put(play, f"a point after “{(await table.history.last_public_text(version))[:120]}”")
+    elif isinstance(command, Consent) and isinstance(wish := command.granted(play), Rewind):
+        consent(play, command)
+        await _rewind(table, play, wish, None)
+    elif isinstance(command, Claim):
+        opponents = [seat.id for seat in table.seats.values() if seat.side not in (None, actor.side)]
+        own_move = bool(actor.side and referee.actions(play.as_side(actor.side), Focus(bar=True)))
+        command.settle(play, await table.history.days_still(opponents), own_move=own_move)
     else:
         referee.resolve(play, command, table.version + 1)
     return play
+
+
+async def _rewind(table: LiveTable, play: Play[Any, Any], rewind: Rewind, reads: frozenset[str] | None) -> None:
+    since, _ = await table.history.locate(rewind.entry, reads)
+    then = await load_state(table.history, table.board.ruleset, since)
+    rewind.undo(play, then.state, since, table.version + 1)
 
 
 async def _first_answer(table: LiveTable, seat_id: str, digest: bytes, command: str) -> list[Entry] | None:

@@ -18,8 +18,9 @@ from app.play.watcher import TRY_AGAIN
 from app.rules import referee
 from app.rules.dice.roller import Dice
 from app.rules.game import Board, Play
-from app.rules.games import RULESETS, find_scenario
+from app.rules.games import RULESETS
 from app.rules.refusals import Unknown
+from app.rules.ruleset import Ruleset, Scenario
 from app.rules.state import State
 from app.rules.table import Pinned
 from app.store.committer import WRITE, Committer, parameters
@@ -45,20 +46,22 @@ class Hub:
         self,
         campaign_id: str,
         gm: Seat,
-        scenario_id: str,
+        game: tuple[Ruleset[Any, Any], Scenario],
         name: str | None = None,
         preset: referee.Preset = "basic",
         options: Mapping[str, bool] | None = None,
+        *,
+        refereed: bool = True,
     ) -> str:
-        ruleset, scenario = find_scenario(scenario_id)
+        ruleset, scenario = game
         chosen = referee.choose_options(ruleset, preset, options or {})
         board = Board(ruleset, ruleset.rules(chosen), ruleset.terrain(scenario.id), State())
         play: Play[Any, Any] = Play(board, actor_for(gm, (), None), Dice(secrets.randbelow), new_id, {})
         play.put(Pinned(rules=await self._documents.pin(board.rules), terrain=await self._documents.pin(board.terrain)))
-        referee.set_up(play, scenario)
+        await asyncio.to_thread(referee.set_up, play, scenario)
         table_id = new_id()
         command = orjson.dumps({"type": "set_up", "scenario": scenario.id, "options": chosen}).decode()
-        row = {"campaign_id": campaign_id, "name": name or scenario.name, "ruleset": ruleset.id}
+        row = {"campaign_id": campaign_id, "name": name or scenario.name, "ruleset": ruleset.id, "refereed": refereed}
         async with self.database.transaction() as connection:
             await connection.execute(insert(tables).values(id=table_id, scenario=scenario.id, **row))
             await connection.execute(WRITE, parameters([new_commit(table_id, 0, play, command, b"")]))
@@ -88,7 +91,13 @@ class Hub:
             [pinned] = loaded.state.all(Pinned)
             rules = await self._documents.get(ruleset.rules_type, pinned.rules)
             terrain = await self._documents.get(ruleset.terrain_type, pinned.terrain)
-            heading = Heading(id=table_id, name=row.name, campaign_id=row.campaign_id, campaign_name=row.campaign_name)
+            heading = Heading(
+                id=table_id,
+                name=row.name,
+                campaign_id=row.campaign_id,
+                campaign_name=row.campaign_name,
+                refereed=row.refereed,
+            )
             # Listed before its seats are read, so that a revocation meanwhile reaches it.
             table = self._tables[table_id] = LiveTable(
                 heading, history, Board(ruleset, rules, terrain, loaded.state), loaded

@@ -15,6 +15,7 @@ Role = Literal["player", "spectator", "gm"]
 
 OWN_SIDE = "own"
 """A GM's viewpoint: the side that they play, if they play one."""
+NO_SIDE = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,12 +25,14 @@ class Seat:
     role: Role
     person_id: str | None
     side: str | None
+    consents: bool | None = None
+    """To one change of this seat, at a table with no referee."""
 
 
 async def load_seats(database: Database, campaign_id: str, table_id: str | None = None) -> dict[str, Seat]:
     """Those not revoked, oldest first."""
     rows = await database.all(
-        select(seats.c.id, seats.c.name, seats.c.role, seats.c.person_id, sittings.c.side)
+        select(seats.c.id, seats.c.name, seats.c.role, seats.c.person_id, sittings.c.side, sittings.c.consents)
         .outerjoin(sittings, (sittings.c.seat_id == seats.c.id) & (sittings.c.table_id == table_id))
         .where(seats.c.campaign_id == campaign_id, ~seats.c.revoked)
         .order_by(seats.c.created, seats.c.id)
@@ -38,14 +41,19 @@ async def load_seats(database: Database, campaign_id: str, table_id: str | None 
 
 
 @lru_cache(maxsize=8192)
-def actor_for(seat: Seat, sides: tuple[str, ...], viewpoint: str | None) -> Actor:
-    """A GM sees everything unless `viewpoint` names a side. With no side, anyone else sees what spectators do."""
-    gm, side = seat.role == "gm", seat.side
+def actor_for(
+    seat: Seat, sides: tuple[str, ...], viewpoint: str | None, *, refereed: bool = True, finished: bool = False
+) -> Actor:
+    """A GM sees everything unless `viewpoint` names a side, or the game has no referee and is still going on."""
+    unveiled, side = refereed or finished, seat.side
+    sees_all = seat.role == "gm" and unveiled
     if viewpoint not in (None, OWN_SIDE):
-        if not gm:
-            raise Forbidden("Only a GM can view the table as another side.")
+        if not sees_all:
+            raise Forbidden("Only a referee can view the table as another side.")
         if viewpoint not in sides:
             raise Unknown(f"There is no such side. This table has: {', '.join(sides)}.")
         side = viewpoint
-    audience = REFEREE if gm and not (viewpoint and side) else Audience.of([side] if side else sides)
-    return Actor(seat=seat.id, name=seat.name, gm=gm, side=side, audience=audience)
+    # A GM could otherwise learn, through a spectator's seat of their own, which of their units the opponent sees.
+    onlooker = sides if unveiled else (*sides, NO_SIDE)
+    audience = REFEREE if sees_all and not (viewpoint and side) else Audience.of([side] if side else onlooker)
+    return Actor(seat=seat.id, name=seat.name, gm=seat.role == "gm", side=side, audience=audience, refereed=refereed)

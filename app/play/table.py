@@ -14,10 +14,10 @@ from app.rules.codec import decode, encode
 from app.rules.entries import Entry, Logged, readable
 from app.rules.game import Board, Game
 from app.rules.referee import kinds
-from app.rules.refusals import Unknown
+from app.rules.refusals import Refusal, Unknown
 from app.rules.ruleset import Ruleset
 from app.rules.state import Changes, State
-from app.rules.table import Side
+from app.rules.table import OUTCOME, Side
 from app.rules.undo import UNDONE, undone
 from app.rules.views import LiveView
 from app.store.history import LATEST, History
@@ -35,6 +35,7 @@ class Heading:
     name: str
     campaign_id: str
     campaign_name: str
+    refereed: bool
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,8 @@ class LiveTable:
     def actor(self, seat_id: str, viewpoint: str | None = None) -> Actor:
         if seat_id not in self.seats:
             raise Unknown("There is no such table.")
-        return actor_for(self.seats[seat_id], self.sides, viewpoint)
+        finished = OUTCOME in self.board.state.entities
+        return actor_for(self.seats[seat_id], self.sides, viewpoint, refereed=self.heading.refereed, finished=finished)
 
     def game(self, actor: Actor) -> Game[Any, Any]:
         return Game(self.board, actor)
@@ -98,6 +100,12 @@ class LiveTable:
         page = await self.history.page(actor.reads, limit, before, after)
         struck = undone(self.board.state)
         return [struck.mark(entry, version) for version, entry in page if version <= self.version]
+
+    async def recap(self, actor: Actor) -> list[Entry]:
+        """What the seat has been told since it last made a move."""
+        since, struck = await self.history.last_move(actor.seat), undone(self.board.state)
+        page = await self.history.page(actor.reads, 2 * RECENT)
+        return [struck.mark(entry, version) for version, entry in page if since is not None and version > since]
 
     @property
     def online(self) -> set[str]:
@@ -130,14 +138,19 @@ class LiveTable:
         async with self.lock:
             self.seats = await load_seats(self.history.database, self.heading.campaign_id, self.heading.id)
             self.names = {seat.id: seat.name for seat in self.seats.values()}
-            for watcher in list(self.watchers):
-                before = watcher.actor
-                if before.seat not in self.seats:
-                    watcher.close(NO_SEAT)
-                elif (actor := self.actor(before.seat, watcher.viewpoint)) != before:
-                    watcher.actor = actor
-                    watcher.send(watcher.frames.reseat(self, before, actor, await self.log(actor)))
+            await self._reseat()
             self._tell_presence(self.watchers)
+
+    async def _reseat(self) -> None:
+        for watcher in list(self.watchers):
+            before = watcher.actor
+            try:
+                watcher.actor = actor = self.actor(before.seat, watcher.viewpoint)
+            except Refusal:
+                watcher.close(NO_SEAT)
+                continue
+            if actor != before:
+                watcher.send(watcher.frames.reseat(self, before, actor, await self.log(actor)))
 
     # Taking in what is committed. The caller holds the lock.
 
@@ -160,6 +173,11 @@ class LiveTable:
         noticed = {audience: view.update(state.entities, changes) for audience, view in self._views.items()}
         state.apply(changes)
         self.version += 1
+        if OUTCOME in changes and OUTCOME not in state.entities and not self.heading.refereed:
+            # The game is on again, so a GM who had come to see everything must not hear of this commit that way.
+            for watcher in self.watchers:
+                if watcher.actor.gm:
+                    watcher.close(TRY_AGAIN)
         shared: defaultdict[Any, dict[Any, Any]] = defaultdict(dict)
         for watcher in list(self.watchers):
             actor = watcher.actor
@@ -174,6 +192,8 @@ class LiveTable:
                 # The commit stands, and its sender must be told so, whatever becomes of one socket.
                 logger.exception("Could not update a watcher of table %s", self.heading.id)
                 watcher.close(TRY_AGAIN)
+        if OUTCOME in changes and not self.heading.refereed:
+            await self._reseat()
         if self.version - self._snapshot >= max(SNAPSHOT_EVERY, len(state.entities)):
             self._snapshot = self.version
             self.saving = asyncio.create_task(self._save_snapshot(self.version, dict(state.entities)))

@@ -1,7 +1,7 @@
 """Who is looking, and who is acting."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 # A log entry names its readers by these words, by a side's id or by a seat's id.
@@ -10,6 +10,8 @@ GMS = "gm"
 """Whispers addressed to the GMs, who get them even while they view the table as one side."""
 REFEREES = "referee"
 """Every other secret."""
+ONLOOKERS = "onlookers"
+"""Those with no side, where each side is told a version of its own."""
 
 
 @dataclass(frozen=True)
@@ -42,12 +44,22 @@ class Actor:
     gm: bool
     side: str | None
     audience: Audience
+    refereed: bool = True
+    """At a table with no referee, a GM is only a player."""
+
+    @property
+    def umpire(self) -> bool:
+        return self.gm and self.refereed
 
     def plays(self, side: str) -> bool:
         return side == self.side or self.audience == REFEREE
 
+    def confined_to(self, side: str) -> "Actor":
+        return replace(self, gm=False, side=side, audience=Audience.of([side]))
+
     @cached_property
     def reads(self) -> frozenset[str]:
         """An entry is theirs to read when it names one of these."""
-        readers = (ALL, self.seat, self.side, self.gm and GMS, self.audience == REFEREE and REFEREES)
-        return frozenset(reader for reader in readers if isinstance(reader, str))
+        readers = (ALL, self.seat, self.side, GMS if self.gm else None)
+        beyond = REFEREES if self.audience == REFEREE else None if self.side else ONLOOKERS
+        return frozenset(reader for reader in (*readers, beyond) if reader)

@@ -10,7 +10,7 @@ from app.rules.entries import Chance, Modifier
 from app.rules.game import Game, Play
 from app.rules.geometry.plane import Point
 
-Id = Annotated[str, StringConstraints(max_length=64)]
+Id = Annotated[str, StringConstraints(max_length=64, pattern=r"^[^\x00]*$")]
 Position = tuple[StrictFloat, StrictFloat]
 
 
@@ -35,6 +35,12 @@ class Sector(TypedDict):
     width: float
 
 
+class Spread(TypedDict):
+    label: str
+    chances: list[float]
+    """Of exactly 0, 1, 2 and so on."""
+
+
 class Odds(TypedDict):
     """A command's modifiers and chances, from what its side knows, and what to draw on the map for it."""
 
@@ -42,9 +48,19 @@ class Odds(TypedDict):
     modifiers: list[Modifier]
     chances: list[Chance]
     notes: list[str]
+    spreads: NotRequired[list[Spread]]
+    path: NotRequired[list[str]]
     line: NotRequired[Line]
     rings: NotRequired[list[Ring]]
     sector: NotRequired[Sector]
+
+
+class Route(TypedDict):
+    """A line on the map that the rules trace, such as a unit's supply path."""
+
+    unit: str
+    state: str
+    path: list[str]
 
 
 class Action(TypedDict):
@@ -62,10 +78,31 @@ class Action(TypedDict):
     side: str
     unit: NotRequired[str]
     target: NotRequired[str]
+    at: NotRequired[str]
+    """The hex to point at for it."""
+    asks: NotRequired[str]
+    """A field of the command that a player chooses by pointing; its value here is only an example."""
+    hint: NotRequired[str]
+    """A word on what it costs."""
+    advised: NotRequired[bool]
+    """The first that has this is the obvious thing to do."""
     key: NotRequired[str]
     """A letter that chooses its group from the keyboard."""
     confirm: NotRequired[bool]
     """Its odds are worth a look before it is sent."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Focus:
+    """Which actions are wanted. With many counters, a game lists some of them unless a unit or a place is named."""
+
+    unit: str | None = None
+    at: str | None = None
+    bar: bool = False
+    """Only those for the page's row of buttons."""
+
+
+EVERYTHING = Focus()
 
 
 @dataclass(frozen=True)
@@ -74,6 +111,8 @@ class Barred:
 
     group: str
     reason: str
+    command: dict[str, Any] | None = None
+    """The nearest thing, whose choices show what stands in the way."""
 
 
 class Command(BaseModel):
@@ -93,5 +132,17 @@ class Command(BaseModel):
         """None where nothing is left to chance."""
         return None
 
+    def check(self, game: Game[Any, Any]) -> object:
+        """Refuse it if `apply` would. Worth having apart where the odds take longer to work out."""
+        return self.odds(game)
+
+    def choices(self, game: Game[Any, Any]) -> dict[str, Any]:
+        """What may be varied, given the rest as it stands, which need not be legal yet."""
+        return {}
+
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)
+
+
+def offer(label: str, command: Command, side: str, group: str = "", **choices: Any) -> Action:
+    return Action(label=label, command=command.as_json(), choices=choices, group=group or label, side=side)

@@ -3,15 +3,15 @@
 from itertools import groupby
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, StringConstraints
+from pydantic import Field, StringConstraints, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from app.rules.audience import ALL, GMS, REFEREES
 from app.rules.command import Command, Id, Position
 from app.rules.dice.notation import parse
 from app.rules.dice.rolling import Die, roll
 from app.rules.entries import Event, Roll
-from app.rules.game import Play
-from app.rules.refusals import Forbidden, Malformed, Refusal, Unknown
+from app.rules.game import Game, Play
+from app.rules.refusals import Malformed, Refusal, Unknown
 from app.rules.table import Side
 
 
@@ -64,6 +64,9 @@ class FreeRoll(Talk):
     type: Literal["roll"]
     expression: str = Field(examples=["2d6+1"])
 
+    def odds(self, game: Game[Any, Any]) -> None:
+        parse(self.expression)
+
     def apply(self, play: Play[Any, Any]) -> None:
         expression = parse(self.expression)
         rolled = roll(expression, play.dice)
@@ -87,15 +90,24 @@ def _as_roll(label: str, sides: int, dice: list[Die]) -> Roll:
     )
 
 
+def _a_position(value: object, validate: ValidatorFunctionWrapHandler) -> object:
+    try:
+        return validate(value)
+    except ValidationError:
+        raise ValueError("give [x, y], or on a hex map a hex's label") from None
+
+
 class Place(Command):
     """GM only: put a unit anywhere on the map, whatever the rules say."""
 
     type: Literal["place"]
     unit: Id
-    position: Position | Id
+    position: Annotated[Position | Id, WrapValidator(_a_position)]
+
+    def odds(self, game: Game[Any, Any]) -> None:
+        game.require_umpire("place a unit")
 
     def apply(self, play: Play[Any, Any]) -> None:
-        if not play.actor.gm:
-            raise Forbidden("Only a GM can place a unit.")
+        self.odds(play)
         play.board.ruleset.place(play, self.unit, self.position)
         play.final = True

@@ -47,6 +47,33 @@ class Shot(TypedDict):
     hit: bool
 
 
+class Volley(TypedDict):
+    strength: int
+    die: int
+    value: int
+    hits: int
+    shifts: int
+
+
+class Mission(TypedDict):
+    """One side's share of a fire mission."""
+
+    id: str
+    turn: int
+    when: str
+    type: str
+    target: str
+    drm: NotRequired[int]
+    volleys: list[Volley]
+    hits: int
+    shifts: int
+    formations: list[str]
+    """The names of the reader's own that fired or were hit."""
+    spotter: NotRequired[str]
+    guns: NotRequired[list[str]]
+    ammunition: NotRequired[str]
+
+
 class Event(TypedDict):
     kind: str
     text: str
@@ -60,6 +87,12 @@ class Event(TypedDict):
     success: NotRequired[bool]
     results: NotRequired[list[Result]]
     shot: NotRequired[Shot]
+    places: NotRequired[list[str]]
+    """Hexes that it is about."""
+    paths: NotRequired[list[list[str]]]
+    mission: NotRequired[Mission]
+    follows: NotRequired[list[str]]
+    """The fire missions whose result it tells."""
     real_dice: NotRequired[bool]
 
 
@@ -72,6 +105,8 @@ class Entry(Event):
 class Logged:
     entry: Entry
     readers: tuple[str, ...]
+    tags: tuple[str, ...] = ()
+    """For finding it again, as the fire-mission log does. No spaces."""
 
 
 def readable(log: Iterable[Logged], reads: frozenset[str]) -> list[Entry]:
@@ -80,6 +115,18 @@ def readable(log: Iterable[Logged], reads: frozenset[str]) -> list[Entry]:
 
 def net(modifiers: Iterable[Modifier]) -> int:
     return sum(modifier["value"] for modifier in modifiers)
+
+
+def modifier(name: str, value: int, *, house: bool = False) -> Modifier:
+    return Modifier(name=name, value=value, house=True) if house else Modifier(name=name, value=value)
+
+
+def nonzero(*modifiers: Modifier | None) -> list[Modifier]:
+    return [each for each in modifiers if each and each["value"]]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
 
 
 def signed(value: int) -> str:

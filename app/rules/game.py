@@ -1,10 +1,12 @@
 """What rules are handed: a `Game` to read, or a `Play` to read and write."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
-from app.rules.audience import ALL, REFEREES, Actor, Audience
+from app.rules.audience import ALL, REFEREES, Actor
 from app.rules.dice.roller import Dice
 from app.rules.entries import Entry, Event, Logged
 from app.rules.procedure import Decision, Procedure, Step
@@ -39,6 +41,8 @@ class Game(Generic[R, T]):
         self.terrain = board.terrain
         self.actor = actor
         self.changes: Changes = {}
+        self._changed = State()
+        """The same, indexed."""
 
     def find(self, kind: type[E], key: str) -> E | None:
         entity = self.changes[key] if key in self.changes else self.board.state.entities.get(key)
@@ -53,9 +57,17 @@ class Game(Generic[R, T]):
 
     def all(self, kind: type[E]) -> list[E]:
         unchanged = [entity for entity in self.board.state.all(kind) if entity.id not in self.changes]
-        return unchanged + [entity for entity in self.changes.values() if isinstance(entity, kind)]
+        return [*unchanged, *self._changed.all(kind)]
 
-    @property
+    def filed(self, kind: type[E], file: str) -> list[E]:
+        """Those whose `files` include this one, which must all be of that kind."""
+        old, new = self.board.state.filed(file), self._changed.filed(file)
+        found = (
+            [*(entity for key, entity in old.items() if key not in self.changes), *new.values()] if old or new else []
+        )
+        return cast(list[E], found)
+
+    @cached_property
     def sides(self) -> tuple[str, ...]:
         return tuple(side.id for side in sorted(self.all(Side), key=lambda side: side.order))
 
@@ -65,13 +77,19 @@ class Game(Generic[R, T]):
 
     def as_side(self, side: str) -> "Game[R, T]":
         """The same game, for asking what that side could do, whoever is acting."""
-        game = Game(self.board, replace(self.actor, gm=False, side=side, audience=Audience.of([side])))
-        game.changes = self.changes
+        game = Game(self.board, self.actor.confined_to(side))
+        game.changes, game._changed = self.changes, self._changed
         return game
 
     def require_side(self, side: str) -> None:
         if not self.actor.plays(side):
             raise Forbidden(f"That is for {self.get(Side, side).name} to do.")
+
+    def require_umpire(self, deed: str) -> None:
+        if not self.actor.refereed:
+            raise Forbidden(f"This table has no referee, so nobody can {deed} without the other side's consent.")
+        if not self.actor.gm:
+            raise Forbidden(f"Only a GM can {deed}.")
 
     def decision(self, kind: type[D], key: str) -> D:
         """The open decision that an answer names, if it is the actor's to make."""
@@ -99,15 +117,18 @@ class Play(Game[R, T]):
         """Names by seat id."""
         self.logged: list[Logged] = []
         self.final = False
-        self._real_dice_logged = 0
+        self._rolls_told = (0, 0)
+        """The dice that the latest entry with rolls is about. Several entries may tell of the same ones."""
         self._stack: list[Step] = []
         self._waiting: list[str] = []
 
     def put(self, entity: E) -> E:
         self.changes[entity.id] = entity
+        self._changed.apply({entity.id: entity})
         return entity
 
     def remove(self, entity: Entity) -> None:
+        self._changed.apply({entity.id: None})
         if entity.id in self.board.state.entities:
             self.changes[entity.id] = None
         else:
@@ -115,16 +136,26 @@ class Play(Game[R, T]):
 
     def log(self, event: Event, seen_by: Collection[str] | None = None) -> None:
         """Tell those sides and the referee, or with no sides named, everyone."""
-        public = seen_by is None or all(side.id in seen_by for side in self.all(Side))
+        public = seen_by is None or all(side in seen_by for side in self.sides)
         self.tell(event, (ALL,) if public else (*(seen_by or ()), REFEREES))
 
-    def tell(self, event: Event, readers: tuple[str, ...]) -> None:
+    def tell(self, event: Event, readers: tuple[str, ...], tags: Iterable[str] = ()) -> None:
         entry = cast(Entry, {"id": self.new_id(), **event})
-        if "rolls" in entry and self.dice.real > self._real_dice_logged:
-            self._real_dice_logged = self.dice.real
+        if "rolls" in entry and len(self.dice.rolled) > self._rolls_told[1]:
+            self._rolls_told = (self._rolls_told[1], len(self.dice.rolled))
+        if "rolls" in entry and self.dice.any_real(*self._rolls_told):
             entry["real_dice"] = True
             entry["text"] += " (The GM's real dice.)"
-        self.logged.append(Logged(entry, readers))
+        self.logged.append(Logged(entry, readers, tuple(tags)))
+
+    @contextmanager
+    def acting_as(self, other: Actor) -> Iterator[None]:
+        """While a standing order, or something consented to, is carried out in another's command."""
+        actor, self.actor = self.actor, other
+        try:
+            yield
+        finally:
+            self.actor = actor
 
     def reveals(self) -> None:
         """This command showed, or could have shown, something hidden, so it cannot be taken back."""
@@ -145,11 +176,14 @@ class Play(Game[R, T]):
 
     def answer(self, kind: type[D], key: str) -> D:
         """Close a decision and take up its procedure where it paused."""
-        decision = self.decision(kind, key)
-        procedure = next(each for each in self.all(Procedure) if key in each.waiting)
-        self._waiting = [other for other in procedure.waiting if other != key]
+        return self.resume(self.decision(kind, key))
+
+    def resume(self, decision: D) -> D:
+        """The same for a standing order, which answers whoever is acting."""
+        procedure = next(each for each in self.all(Procedure) if decision.id in each.waiting)
+        self._waiting = [other for other in procedure.waiting if other != decision.id]
         self._stack = [self.get(Step, step) for step in procedure.steps]
-        self.dice.unused.extendleft(reversed(procedure.faces))
+        self.dice.take_up(procedure.faces)
         closed: list[Entity] = [decision, procedure, *self._stack]
         for entity in closed:
             self.remove(entity)
@@ -161,6 +195,6 @@ class Play(Game[R, T]):
             self._stack.pop().run(self)
         if self._waiting:
             steps = tuple(self.put(replace(step, id=self.new_id())).id for step in self._stack)
-            faces = tuple(self.dice.unused)
+            faces = self.dice.put_by()
             self.put(Procedure(id=self.new_id(), waiting=tuple(self._waiting), steps=steps, faces=faces))
             self._stack, self._waiting = [], []

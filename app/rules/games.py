@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from app.rules.goss.ruleset import Goss
 from app.rules.refusals import Unknown
 from app.rules.ruleset import Ruleset, Scenario
 from app.rules.traveller.ruleset import Traveller
 
-RULESETS: dict[str, Ruleset[Any, Any]] = {ruleset.id: ruleset for ruleset in (Traveller(),)}
+GAMES: tuple[Ruleset[Any, Any], ...] = (Traveller(), Goss())
+RULESETS: dict[str, Ruleset[Any, Any]] = {ruleset.id: ruleset for ruleset in GAMES}
 
 
 def scenarios() -> list[tuple[Ruleset[Any, Any], Scenario]]:

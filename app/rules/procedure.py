@@ -28,6 +28,7 @@ class DecisionView(TypedDict):
     side: str
     question: str
     chances: NotRequired[list[Chance]]
+    at: NotRequired[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +42,8 @@ class Decision(Entity):
     seen_by: tuple[str, ...]
     chances: tuple[Chance, ...] = ()
     """To help the deciding side, who alone see them."""
+    at: str = ""
+    """The hex that it is about."""
 
     def view(self, audience: Audience) -> DecisionView | None:
         if not audience.sees(self.seen_by):
@@ -48,6 +51,8 @@ class Decision(Entity):
         view = DecisionView(kind=self.kind, side=self.side, question=self.question)
         if self.chances and audience.is_on(self.side):
             view["chances"] = list(self.chances)
+        if self.at:
+            view["at"] = self.at
         return view
 
 

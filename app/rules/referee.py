@@ -8,8 +8,9 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from app.rules.codec import adapter
-from app.rules.command import Action, Barred, Command, Odds
+from app.rules.command import EVERYTHING, Action, Barred, Command, Focus, Odds
 from app.rules.common import FreeRoll, Place, Say
+from app.rules.consent import Ask, Claim, Consent, Request, Resign, consent
 from app.rules.entries import Event
 from app.rules.game import Game, Play
 from app.rules.procedure import Procedure
@@ -19,8 +20,8 @@ from app.rules.state import Entity
 from app.rules.table import Outcome, Pinned, Side
 from app.rules.undo import LastAction, Rewind, TakeBack, Undone, note_action
 
-COMMON = (Say, FreeRoll, Place, TakeBack, Rewind)
-SPINE_ENTITIES: tuple[type[Entity], ...] = (Side, Outcome, Pinned, Procedure, LastAction, Undone)
+COMMON = (Say, FreeRoll, Place, TakeBack, Rewind, Ask, Consent, Resign, Claim)
+SPINE_ENTITIES: tuple[type[Entity], ...] = (Side, Outcome, Pinned, Procedure, LastAction, Undone, Request)
 Preset = Literal["basic", "book"]
 
 
@@ -55,10 +56,12 @@ def set_up(play: Play[Any, Any], scenario: Scenario) -> None:
 def resolve(play: Play[Any, Any], command: Command, version: int) -> None:
     """Fill `play` with all that the command does as commit `version`, or refuse. A rewind needs history instead."""
     ruleset = play.board.ruleset
-    if command.faces and not play.actor.gm:
-        raise Forbidden("Only a GM can enter real dice.")
+    if command.faces and not play.actor.umpire:
+        raise Forbidden("Only a GM who referees the table can enter real dice.")
     if isinstance(command, TakeBack):
         command.undo(play, kinds(ruleset))
+    elif isinstance(command, Consent):
+        consent(play, command)
     elif isinstance(command, COMMON):
         command.apply(play)
     else:
@@ -71,20 +74,27 @@ def resolve(play: Play[Any, Any], command: Command, version: int) -> None:
         note_action(play, version)
 
 
-def offers(game: Game[Any, Any]) -> list[Action | Barred]:
+def offers(game: Game[Any, Any], focus: Focus) -> list[Action | Barred]:
     if game.finished or not (game.actor.gm or game.actor.side):
         return []
-    return list(game.board.ruleset.actions(game))
+    return list(game.board.ruleset.actions(game, focus))
 
 
-def actions(game: Game[Any, Any]) -> list[Action]:
-    return [offer for offer in offers(game) if not isinstance(offer, Barred)]
+def actions(game: Game[Any, Any], focus: Focus = EVERYTHING) -> list[Action]:
+    legal = (offer for offer in offers(game, focus) if not isinstance(offer, Barred))
+    return [action for action in legal if focus.unit in (None, action.get("unit"))]
 
 
 def odds(game: Game[Any, Any], command: Command) -> Odds:
     if not isinstance(command, COMMON):
         _require_player(game)
     return command.odds(game) or Odds(title="The rules give no odds for that", modifiers=[], chances=[], notes=[])
+
+
+def choices(game: Game[Any, Any], command: Command) -> dict[str, Any]:
+    if not isinstance(command, COMMON):
+        _require_player(game)
+    return command.choices(game)
 
 
 def _require_player(game: Game[Any, Any]) -> None:

@@ -6,11 +6,11 @@ from typing import Any, Literal, NotRequired, Protocol
 
 from typing_extensions import TypedDict
 
-from app.rules.command import Action, Barred, Command
+from app.rules.command import Action, Barred, Command, Focus, Route
 from app.rules.game import Game, Play, R, T
 from app.rules.geometry.plane import Point
 from app.rules.state import Entity
-from app.rules.table import OutcomeView, Side, SideView
+from app.rules.table import OutcomeView, RequestView, Side, SideView
 
 
 class UnitView(TypedDict):
@@ -25,6 +25,7 @@ class View(TypedDict):
     ruleset: str
     status: Literal["playing", "finished"]
     sides: dict[str, SideView]
+    requests: dict[str, RequestView]
     outcome: NotRequired[OutcomeView]
 
 
@@ -75,8 +76,11 @@ class Ruleset(Hashable, Protocol[R, T]):
     def advance(self, play: Play[R, T]) -> None:
         """After each of its commands: pass whatever needs no decision, and see whether the game is over."""
 
-    def actions(self, game: Game[R, T]) -> Iterable[Action | Barred]:
+    def actions(self, game: Game[R, T], focus: Focus) -> Iterable[Action | Barred]:
         """What the actor may do now. Each spends something or advances play."""
+
+    def routes(self, game: Game[R, T], at: str | None) -> Iterable[Route]:
+        """For an overlay: of the actor's units in one hex, or of all of them."""
 
     def place(self, play: Play[R, T], unit: str, position: Point | str) -> None:
         """The GM's override: anywhere on the map."""

@@ -19,6 +19,10 @@ class Entity:
 
     id: str
 
+    def files(self) -> tuple[str, ...]:
+        """Keys by which rules can find it without looking at every entity."""
+        return ()
+
     def view(self, audience: Audience) -> Projection | None:
         """What that audience may see of it, with no nulls. Unless a kind says otherwise: nothing."""
         return None
@@ -29,18 +33,29 @@ E = TypeVar("E", bound=Entity)
 Changes = dict[str, Entity | None]
 """Entities as they now stand; None for one that is gone."""
 
+_EMPTY: Mapping[str, Entity] = {}
+
 
 class State:
     def __init__(self) -> None:
         self.entities: dict[str, Entity] = {}
         self._by_type: defaultdict[type[Entity], dict[str, Entity]] = defaultdict(dict)
+        self._files: defaultdict[str, dict[str, Entity]] = defaultdict(dict)
 
     def apply(self, changes: Mapping[str, Entity | None]) -> None:
         for key, entity in changes.items():
+            if old := self.entities.get(key):
+                for file in old.files():
+                    del self._files[file][key]
             if entity is not None:
                 self.entities[key] = self._by_type[type(entity)][key] = entity
-            elif old := self.entities.pop(key, None):
-                del self._by_type[type(old)][key]
+                for file in entity.files():
+                    self._files[file][key] = entity
+            elif old:
+                del self.entities[key], self._by_type[type(old)][key]
+
+    def filed(self, file: str) -> Mapping[str, Entity]:
+        return self._files.get(file, _EMPTY)
 
     def all(self, kind: type[E]) -> Iterator[E]:
         """In no promised order: rules that care must sort."""

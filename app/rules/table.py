@@ -35,6 +35,11 @@ class Side(Entity):
         return view
 
 
+class RequestView(TypedDict):
+    side: str
+    question: str
+
+
 class OutcomeView(TypedDict):
     text: str
     winner: NotRequired[str]

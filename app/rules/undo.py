@@ -14,6 +14,8 @@ from app.rules.refusals import Refusal
 from app.rules.state import Entity, State
 
 UNDONE = "undone"
+OUTSIDE_PLAY = frozenset({"undone", "last_action", "request"})
+"""Kinds of entity that a rewind does not bring back."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,12 +138,12 @@ class Rewind(Command):
         now = play.board.state.entities
         for key in now.keys() | then.entities.keys():
             entity = then.entities.get(key)
-            if entity != now.get(key) and not isinstance(entity or now[key], LastAction | Undone):
-                play.changes[key] = entity
-        if not play.changes:
+            if entity != now.get(key) and (entity or now[key]).kind not in OUTSIDE_PLAY:
+                play.put(entity) if entity else play.remove(now[key])
+        if all(entity is None and now[key].kind == "request" for key, entity in play.changes.items()):
             raise Refusal("The game already stands as it did at that entry.")
         for last in play.all(LastAction):
             play.remove(last)
         play.put(undone(then).plus(since + 1, version - 1))
-        play.log(Event(kind="undo", text=f"{play.actor.name} rewinds the game."))
+        play.log(Event(kind="undo", text="The game is rewound."))
         play.final = True

@@ -29,12 +29,12 @@ WRITE = text(f"""
         ON CONFLICT DO NOTHING
         RETURNING table_id, version
     ), logged AS (
-        INSERT INTO entries (table_id, version, place, id, readers, body)
-        SELECT stored.table_id, version, place, id, string_to_array(readers, ' '), body
+        INSERT INTO entries (table_id, version, place, id, readers, tags, body)
+        SELECT stored.table_id, version, place, id, string_to_array(readers, ' '), string_to_array(tags, ' '), body
         FROM unnest(
             CAST(:entry_table AS text[]), CAST(:place AS int[]), CAST(:id AS text[]), CAST(:readers AS text[]),
-            CAST(:body AS text[])
-        ) AS new (table_id, place, id, readers, body)
+            CAST(:tags AS text[]), CAST(:body AS text[])
+        ) AS new (table_id, place, id, readers, tags, body)
         JOIN stored ON stored.table_id = new.table_id
     )
     SELECT table_id FROM stored
@@ -72,6 +72,7 @@ def parameters(commits: Sequence[Commit]) -> dict[str, Any]:
         "place": [place for _, place, _ in entries],
         "id": [logged.entry["id"] for _, _, logged in entries],
         "readers": [" ".join(logged.readers) for _, _, logged in entries],
+        "tags": [" ".join(logged.tags) or None for _, _, logged in entries],
         "body": [orjson.dumps(logged.entry).decode() for _, _, logged in entries],
     }
 

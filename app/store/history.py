@@ -1,11 +1,13 @@
 """Reading one table's commits, snapshots and log."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import orjson
-from sqlalchemy import select, tuple_
+from sqlalchemy import ColumnElement, func, select, true, tuple_
 from sqlalchemy.dialects.postgresql import insert
 
+from app.rules.audience import ALL
 from app.rules.codec import FORMAT
 from app.rules.entries import Entry, Logged
 from app.rules.refusals import Unknown
@@ -13,6 +15,13 @@ from app.store.database import Database
 from app.store.schema import commits, entries, snapshots
 
 LATEST = 2**31 - 1
+_MOVE = commits.c.changes != "{}"
+"""Chat and free rolls change nothing."""
+
+
+def _readable(reads: frozenset[str]) -> ColumnElement[bool]:
+    readable: ColumnElement[bool] = entries.c.readers.overlap(list(reads))
+    return readable
 
 
 @dataclass(frozen=True)
@@ -65,11 +74,13 @@ class History:
         )
         return (row.version, row.command, frozenset(row.reads)) if row else None
 
-    async def locate(self, entry_id: str, reads: frozenset[str]) -> tuple[int, int]:
-        """An entry's version, and its place in that commit."""
+    async def locate(self, entry_id: str, reads: frozenset[str] | None) -> tuple[int, int]:
+        """An entry's version, and its place in that commit. With `reads`, only one that may be read."""
         row = await self.database.first(
             select(entries.c.version, entries.c.place).where(
-                entries.c.table_id == self.table_id, entries.c.id == entry_id, entries.c.readers.overlap(list(reads))
+                entries.c.table_id == self.table_id,
+                entries.c.id == entry_id,
+                true() if reads is None else _readable(reads),
             )
         )
         if row is None:
@@ -77,19 +88,72 @@ class History:
         return row.version, row.place
 
     async def page(
-        self, reads: frozenset[str], limit: int, before: str | None, after: str | None
+        self,
+        reads: frozenset[str],
+        limit: int | None,
+        before: str | None = None,
+        after: str | None = None,
+        *,
+        tags: Sequence[str] = (),
     ) -> list[tuple[int, Entry]]:
         """Oldest first, with versions: the first ones after `after`, or else the last ones."""
         order = (entries.c.version, entries.c.place)
         query = (
             select(entries.c.version, entries.c.body)
-            .where(entries.c.table_id == self.table_id, entries.c.readers.overlap(list(reads)))
+            .where(entries.c.table_id == self.table_id, _readable(reads))
             .order_by(*(column if after else column.desc() for column in order))
             .limit(limit)
         )
+        if tags:
+            query = query.where(entries.c.tags.contains(tags))
         if before:
             query = query.where(tuple_(*order) < await self.locate(before, reads))
         if after:
             query = query.where(tuple_(*order) > await self.locate(after, reads))
         page = [(row.version, orjson.loads(row.body)) for row in await self.database.all(query)]
         return page if after else page[::-1]
+
+    async def tagged_since(self, version: int, reads: frozenset[str], any_of: Sequence[str]) -> list[tuple[int, Entry]]:
+        rows = await self.database.all(
+            select(entries.c.version, entries.c.body)
+            .where(entries.c.table_id == self.table_id, entries.c.version >= version)
+            .where(_readable(reads), entries.c.tags.overlap(any_of))
+            .order_by(entries.c.version, entries.c.place)
+        )
+        return [(row.version, orjson.loads(row.body)) for row in rows]
+
+    async def tags(self, reads: frozenset[str]) -> list[str]:
+        tagged = (entries.c.table_id == self.table_id, entries.c.tags.is_not(None), _readable(reads))
+        return sorted(
+            tag for (tag,) in await self.database.all(select(func.unnest(entries.c.tags)).where(*tagged).distinct())
+        )
+
+    async def last_public_text(self, version: int) -> str:
+        """Of the game's own entries, at or before that version."""
+        [row] = await self.database.all(
+            select(entries.c.body)
+            .join(commits)
+            .where(
+                entries.c.table_id == self.table_id, entries.c.version <= version, _readable(frozenset([ALL])), _MOVE
+            )
+            .order_by(entries.c.version.desc(), entries.c.place.desc())
+            .limit(1)
+        )
+        return str(orjson.loads(row.body)["text"])
+
+    async def last_move(self, seat_id: str) -> int | None:
+        mine = select(commits.c.version).where(
+            commits.c.table_id == self.table_id, commits.c.seat_id == seat_id, commits.c.version > 0, _MOVE
+        )
+        row = await self.database.first(mine.order_by(commits.c.version.desc()).limit(1))
+        return row.version if row else None
+
+    async def days_still(self, opponents: Collection[str]) -> int:
+        """Since the last move by anyone, or word from an opponent."""
+        [(quiet,)] = await self.database.all(
+            select(func.now() - commits.c.created)
+            .where(commits.c.table_id == self.table_id, _MOVE | commits.c.seat_id.in_(opponents))
+            .order_by(commits.c.version.desc())
+            .limit(1)
+        )
+        return int(quiet.days)

@@ -71,6 +71,7 @@ tables = Table(
     _text("name"),
     _text("ruleset"),
     _text("scenario"),
+    _flag("refereed"),
     _created(),
 )
 
@@ -111,7 +112,12 @@ tokens = Table(
 )
 
 sittings = Table(
-    "sittings", metadata, _link("table_id", "tables", key=True), _link("seat_id", "seats", key=True), _text("side")
+    "sittings",
+    metadata,
+    _link("table_id", "tables", key=True),
+    _link("seat_id", "seats", key=True),
+    _text("side"),
+    _flag("consents"),
 )
 
 documents = Table("documents", metadata, Column("hash", Id, primary_key=True), _format(), _text("body"))
@@ -141,10 +147,12 @@ entries = Table(
     Column("place", Integer, primary_key=True, autoincrement=False),
     Column("id", Id, nullable=False),
     Column("readers", ARRAY(Text), nullable=False),
+    Column("tags", ARRAY(Text)),
     _text("body"),
     ForeignKeyConstraint(["table_id", "version"], ["commits.table_id", "commits.version"], ondelete="CASCADE"),
     Index("entries_by_id", "table_id", "id", unique=True),
 )
+Index("tagged_entries", *entries.primary_key, postgresql_where=entries.c.tags.is_not(None))
 
 snapshots = Table(
     "snapshots",

@@ -55,13 +55,18 @@ async def show_people(server: Server, member: Member) -> Response:
 
 @router.post("/{campaign}/tables")
 async def create_table(
-    request: Request, scenario: Word, server: Server, member: Member, option: Annotated[tuple[Id, ...], Form()] = ()
+    request: Request,
+    scenario: Word,
+    server: Server,
+    member: Member,
+    option: Annotated[tuple[Id, ...], Form()] = (),
+    unrefereed: Annotated[bool, Form()] = False,
 ) -> Response:
     """The form's presets tick its boxes, so every option comes as it should stand."""
     member.require_gm()
-    ruleset, _ = games.find_scenario(scenario)
+    game = ruleset, _ = games.find_scenario(scenario)
     options = {key: key in option for key in ruleset.options}
-    table_id = await server.hub.create(member.campaign.id, member.seat, scenario, options=options)
+    table_id = await server.hub.create(member.campaign.id, member.seat, game, options=options, refereed=not unrefereed)
     return go(request, f"/tables/{table_id}#people")
 
 

@@ -8,7 +8,7 @@ from starlette.datastructures import ImmutableMultiDict
 from app.api.problems import read_json
 from app.rules.refusals import Malformed
 
-_SLASH = re.compile(r"/([A-Za-z]+)(.*)", re.DOTALL)
+_SLASH = re.compile(r"/([A-Za-z]*)(.*)", re.DOTALL)
 
 
 def command_from(form: ImmutableMultiDict[str, Any]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from app.play.table import RECENT, LiveTable
 from app.play.watcher import Update
 from app.rules import referee
 from app.rules.audience import Actor
+from app.rules.command import Focus
 from app.rules.entries import Entry
 from app.rules.undo import last_action
 from app.web.controls import groups
@@ -21,13 +22,19 @@ def macros(template: str) -> Any:
 
 
 def scene(table: LiveTable, actor: Actor) -> dict[str, Any]:
-    """What the table's templates get: the seat's view, and nothing of the state."""
+    """What the table's templates get: the seat's view and the terrain, and nothing of the state."""
     game = macros(f"{table.board.ruleset.id}/table.html")
-    return {"table": table.heading, "me": actor, "view": table.view(actor), "game": game}
+    return {
+        "table": table.heading,
+        "me": actor,
+        "view": table.view(actor),
+        "terrain": table.board.terrain,
+        "game": game,
+    }
 
 
 def controls(table: LiveTable, actor: Actor) -> dict[str, Any]:
-    return {"groups": groups(referee.offers(table.game(actor)))}
+    return {"groups": groups(referee.offers(table.game(actor), Focus(bar=True)))}
 
 
 def can_take_back(table: LiveTable, actor: Actor) -> bool:

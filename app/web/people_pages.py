@@ -38,7 +38,9 @@ async def redeem_link(
 
 
 @router.get("/join/{secret}")
-async def show_invite(secret: str, server: Server, visitor: Visitor) -> Response:
+async def show_invite(request: Request, secret: str, server: Server, visitor: Visitor) -> Response:
+    if path := await invites.way_back(server.database, secret, visitor):
+        return go(request, path)
     invite = await invites.read_invite(server.database, secret)
     return page("join.html", invite=invite, name=visitor.name if visitor else "")
 
@@ -46,9 +48,7 @@ async def show_invite(secret: str, server: Server, visitor: Visitor) -> Response
 @router.post("/join/{secret}")
 async def accept_invite(request: Request, secret: str, name: NameField, server: Server, visitor: Visitor) -> Response:
     invite, session = await invites.accept(server.hub, secret, visitor, name)
-    return enter(
-        request, session, f"/tables/{invite.table_id}" if invite.table_id else f"/campaigns/{invite.campaign_id}"
-    )
+    return enter(request, session, invites.destination(invite.campaign_id, invite.table_id))
 
 
 @router.post("/sign-in")

@@ -1,6 +1,8 @@
 """Templates, and the answers that pages give."""
 
 import math
+from collections.abc import Mapping
+from dataclasses import fields
 from typing import Any
 
 import orjson
@@ -11,7 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from app.api.problems import explain, headers_for
 from app.paths import TEMPLATES
 from app.rules.entries import net, signed
-from app.rules.geometry.plane import Point, ahead
+from app.rules.geometry.plane import Point, ahead, bearing
 
 
 def _percent(chance: float) -> str:
@@ -38,6 +40,20 @@ def _sector(sector: dict[str, Any]) -> str:
     return f"M{_points([centre])} L{start} {arc} {middle} {arc} {end} Z"
 
 
+def _where(things: Mapping[str, Mapping[str, Any]], **wanted: object) -> list[tuple[str, Mapping[str, Any]]]:
+    """Ids and things. Jinja's own `selectattr` is too slow for thousands of counters."""
+    return [(key, thing) for key, thing in things.items() if wanted.items() <= thing.items()]
+
+
+def _open_decisions(view: Mapping[str, Any]) -> list[tuple[str, Any]]:
+    """A stack's follow-up question comes before the next stack's first."""
+    return sorted(view["decisions"].items(), key=lambda pair: (pair[1].get("at", ""), pair[0]))
+
+
+def _toggled(keys: list[str], key: str) -> list[str]:
+    return [other for other in keys if other != key] if key in keys else [*keys, key]
+
+
 templates = Environment(
     loader=FileSystemLoader(TEMPLATES),
     autoescape=True,
@@ -46,7 +62,10 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
+templates.globals["open_decisions"] = _open_decisions
 templates.filters |= {
+    "attributes": lambda value: {field.name: getattr(value, field.name) for field in fields(value)},
+    "bearing": bearing,
     "json": lambda value: orjson.dumps(value).decode(),
     "net": net,
     "percent": _percent,
@@ -54,6 +73,8 @@ templates.filters |= {
     "rotation": _rotation,
     "sector": _sector,
     "signed": signed,
+    "toggled": _toggled,
+    "where": _where,
 }
 
 

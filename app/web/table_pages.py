@@ -1,23 +1,23 @@
 """The table page, its socket, and what it posts."""
 
 import asyncio
-from typing import Annotated, Any
+from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Header, Query, Request, Response, WebSocket
 
 from app.api.access import Server
 from app.api.problems import EXPECTED, explain
 from app.api.sockets import hang_up, serve
-from app.api.tables import Sitting
+from app.api.tables import Hex, Sitting
 from app.campaigns.campaigns import place_at
 from app.campaigns.seating import give_side
+from app.campaigns.unrefereed import allow_seat_change
 from app.play.seats import OWN_SIDE
 from app.play.table import RECENT
 from app.play.watcher import NO_SEAT, TRY_AGAIN, Watcher
-from app.rules import referee
-from app.rules.refusals import Refusal
+from app.web.cards import card
 from app.web.forms import chat_command, command_from
-from app.web.frames import HtmlFrames, controls, everything, scene
+from app.web.frames import HtmlFrames, everything, scene
 from app.web.rendering import page
 from app.web.sessions import Person, person
 
@@ -46,7 +46,7 @@ Seated = Annotated[Sitting, Depends(sitting)]
 @router.get("")
 async def show_table(at: Seated, chosen: As = OWN_SIDE) -> Response:
     values = everything(at.table, at.actor, await at.table.log(at.actor))
-    return page("table/page.html", **values, terrain=at.table.board.terrain, chosen=chosen)
+    return page("table/page.html", **values, chosen=chosen)
 
 
 @router.get("/log")
@@ -56,23 +56,18 @@ async def earlier_entries(before: str, at: Seated) -> Response:
 
 
 @router.get("/card")
-async def show_card(request: Request, group: str, at: Seated) -> Response:
-    """The odds of a command, before it is sent. Empty once nothing of its group is on offer."""
-    offered = next((each for each in controls(at.table, at.actor)["groups"] if each.name == group), None)
-    values: dict[str, Any] = {"group": offered, "command": command_from(request.query_params), "odds": None}
-    if offered and offered.actions:
-        try:
-            command = referee.read_command(at.table.board.ruleset, values["command"])
-            values["odds"] = referee.odds(at.table.game(at.actor), command)
-        except Refusal as refusal:
-            values["refusal"] = str(refusal)
-    return page("table/card.html", **scene(at.table, at.actor), **values)
+async def show_card(request: Request, at: Seated, group: str | None = None, place: Hex = None) -> Response:
+    command = command_from(request.query_params) if "command" in request.query_params else None
+    values = card(at.table.game(at.actor), place and at.table.board.terrain.spot(place), group, command)
+    return page(f"{at.table.board.ruleset.id}/card.html", **scene(at.table, at.actor), **values)
 
 
 @router.post("/commands", status_code=204)
 async def post_command(request: Request, at: Seated, server: Server, key: Key = None) -> None:
     """What it did comes by the socket, as it does for everyone else."""
     command = command_from(await request.form())
+    if not at.actor.refereed and command.get("type") in ("place", "rewind"):
+        command = {"type": "ask", "wish": command}
     await server.hub.commands.submit(at.table, at.actor.seat, command, key, at.viewpoint)
 
 
@@ -86,6 +81,11 @@ async def post_chat(
 @router.post("/seats/{seat}", status_code=204)
 async def choose_side(seat: str, at: Seated, server: Server, side: Annotated[str, Form()] = "") -> None:
     await give_side(server.hub, at.table, at.actor, seat, side or None)
+
+
+@router.post("/consent", status_code=204)
+async def consent_to_seat_change(at: Seated, server: Server, allowed: Annotated[bool, Form()] = False) -> None:
+    await allow_seat_change(server.hub, at.table, at.actor.seat, allowed=allowed)
 
 
 @router.websocket("/stream")

@@ -60,6 +60,7 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("ruleset", sa.Text(), nullable=False),
         sa.Column("scenario", sa.Text(), nullable=False),
+        sa.Column("refereed", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("created", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.ForeignKeyConstraint(["campaign_id"], ["campaigns.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
@@ -104,6 +105,7 @@ def upgrade() -> None:
         sa.Column("table_id", ID, nullable=False),
         sa.Column("seat_id", ID, nullable=False),
         sa.Column("side", sa.Text(), nullable=False),
+        sa.Column("consents", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.ForeignKeyConstraint(["seat_id"], ["seats.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["table_id"], ["tables.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("table_id", "seat_id"),
@@ -137,8 +139,16 @@ def upgrade() -> None:
         sa.Column("place", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("id", ID, nullable=False),
         sa.Column("readers", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("tags", postgresql.ARRAY(sa.Text()), nullable=True),
         sa.Column("body", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["table_id", "version"], ["commits.table_id", "commits.version"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("table_id", "version", "place"),
     )
     op.create_index("entries_by_id", "entries", ["table_id", "id"], unique=True)
+    op.create_index(
+        "tagged_entries",
+        "entries",
+        ["table_id", "version", "place"],
+        unique=False,
+        postgresql_where=sa.text("tags IS NOT NULL"),
+    )

@@ -1,16 +1,26 @@
 // The card that shows a command's odds before it is sent. The server draws it; this only says which command.
 import { $, on } from "./dom.js";
+import { lookAt, pixels } from "./map.js";
+import { reveal } from "./marks.js";
 import { tableUrl } from "./sending.js";
 
+const LEAST_REACH_PX = 45;
 const card = $("#card");
 const form = () => $("#card-form");
-let shown = null;
+let shown = null; // { at, group, command }, any of which may be missing
+let byKeyboard = false;
 
-function show(group, command) {
-  shown = { group, command };
-  const values = { group, command: JSON.stringify(command) };
+function show(wanted) {
+  // Until the new card comes, the old one must not send something that it does not show.
+  if (wanted.group !== shown?.group || wanted.at !== shown?.at) $("#confirm")?.toggleAttribute("disabled", true);
+  shown = wanted;
+  const values = JSON.parse(JSON.stringify({ ...wanted, command: JSON.stringify(wanted.command) }));
   return htmx.ajax("GET", `${tableUrl}/card`, { source: card, target: card, swap: "none", values });
 }
+
+const vary = (fields) => show({ ...shown, command: { ...shown.command, ...fields } });
+
+export const showHex = (at) => show({ at });
 
 export function closeCard() {
   shown = null;
@@ -27,14 +37,29 @@ export function offerPoint([x, y]) {
   const off = (((Math.atan2(dx, -dy) * 180) / Math.PI - heading + 900) % 360) - 180;
   const angle = ((heading + Math.max(-width / 2, Math.min(width / 2, off))) * Math.PI) / 180;
   const distance = Math.min(radius, Math.hypot(dx, dy));
-  const to = [centre[0] + distance * Math.sin(angle), centre[1] - distance * Math.cos(angle)];
-  show(shown.group, { ...shown.command, to, heading: undefined });
+  vary({ to: [centre[0] + distance * Math.sin(angle), centre[1] - distance * Math.cos(angle)], heading: undefined });
   return true;
 }
 
-on("click", "[data-group]", (button) => show(button.dataset.group, JSON.parse(button.value)));
+/** After a click Enter should confirm, not press the same button again. Keyboard users get the focus moved instead. */
+function yieldFocus(button, event) {
+  byKeyboard = event.detail === 0 && document.activeElement === button && !card.contains(button);
+  if (event.detail) button.blur?.();
+}
+
+on("click", "[data-group]", (button, event) => {
+  const { at, group } = button.dataset;
+  yieldFocus(button, event);
+  if (at) reveal(at);
+  show({ at, group, command: JSON.parse(button.value) });
+});
+on("click", "[data-set]", (element, event) => {
+  yieldFocus(element, event);
+  if (element.matches(".lit.chosen")) $("#confirm").click();
+  else vary(JSON.parse(element.dataset.set));
+});
 on("click", "[data-close]", closeCard);
-on("input", "#card [data-field]", (input) => show(shown.group, { ...shown.command, [input.dataset.field]: Number(input.value) }));
+on("input", "#card [data-field]", (input) => vary({ [input.dataset.field]: Number(input.value) }));
 
 // What is sent is what was last chosen, even if its odds are still on their way.
 on("htmx:config:request", "#card-form", (_, { detail: { ctx } }) => ctx.request.body.set("command", JSON.stringify(shown.command)));
@@ -43,11 +68,19 @@ on("htmx:after:request", "#card-form, #commands", (_, { detail: { ctx } }) => {
 });
 
 on("htmx:after:settle", "#controls", () => {
-  if (shown && !form()?.classList.contains("htmx-request")) show(shown.group, shown.command);
+  if (form()?.classList.contains("htmx-request")) return;
+  if ($(".decision")) closeCard();
+  else if (shown) show(shown);
 });
 
 on("htmx:after:swap", "#card", () => {
   if (!form()) return void (shown = null);
+  const command = form().querySelector("[name=command][type=hidden]")?.value;
+  shown = { at: shown?.at, group: form().dataset.showing || undefined, command: command && JSON.parse(command) };
+  if (byKeyboard) $("#confirm")?.focus();
+  byKeyboard = false;
+  const reach = form().dataset.reach && JSON.parse(form().dataset.reach);
+  if (reach && reach.radius * pixels() < LEAST_REACH_PX) lookAt(reach.centre, (2 * LEAST_REACH_PX) / reach.radius);
   // Keep off whatever the card is about.
   card.classList.remove("aside");
   const about = ($("#preview .reach") ?? $("#preview .goal"))?.getBoundingClientRect();

@@ -1,19 +1,42 @@
 // Panning and zooming, and where on the map a pointer is.
 import { $, on } from "./dom.js";
+import { grid } from "./hexes.js";
 
 const SLIP_PX = 6; // a press that moves further is a drag, not a click
 const map = $("#map");
 const svg = map.querySelector("svg");
-const { width } = svg.viewBox.baseVal;
+const { width, height } = svg.viewBox.baseVal;
 
 export const measure = svg.dataset.measure;
 export const viewport = map.parentElement;
 
-const panzoom = Panzoom(map, { canvas: true, minScale: 0.6, maxScale: 12, step: 0.35, cursor: "", exclude: [$(".zoom")] });
+/** Screen pixels to one of the map's units, with the whole map in view. */
+const fit = () => Math.min(viewport.clientWidth / width, viewport.clientHeight / height);
+export const pixels = () => fit() * panzoom.getScale();
+
+const panzoom = Panzoom(map, {
+  canvas: true,
+  minScale: 0.6,
+  maxScale: Math.max(12, 2.5 / fit()),
+  step: 0.35,
+  cursor: "",
+  exclude: [$(".zoom")],
+});
 
 export function pointAt({ clientX, clientY }) {
   const ground = $("#ground").getBoundingClientRect();
   return [clientX - ground.left, clientY - ground.top].map((px) => Math.round((10 * px * width) / ground.width) / 10);
+}
+
+/** The corners of what is in view. */
+export function inView() {
+  const { left, top, right, bottom } = viewport.getBoundingClientRect();
+  return [pointAt({ clientX: left, clientY: top }), pointAt({ clientX: right, clientY: bottom })];
+}
+
+export function lookAt([x, y], leastPixels = 0) {
+  if (pixels() < leastPixels) panzoom.zoom(leastPixels / fit(), { animate: false });
+  panzoom.pan((width / 2 - x) * fit(), (height / 2 - y) * fit());
 }
 
 /** Clicks and taps on the map, with the place and the unit there, if any. */
@@ -22,18 +45,24 @@ export function onPoint(handle) {
   viewport.addEventListener("pointerdown", (event) => (press = event), true);
   viewport.addEventListener("click", (event) => {
     if (event.target.closest(".zoom") || !press) return;
-    if (Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > SLIP_PX) return;
-    handle(pointAt(event), press.target.closest("[data-piece]")?.dataset.piece);
+    if (Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > SLIP_PX) return event.stopPropagation();
+    if (event.target.closest("[data-set], [data-notice]")) return;
+    handle(pointAt(event), press.target.closest("[data-piece]"));
   });
 }
 
+let drawnAt;
+
 function rescale() {
-  const perPixel = width / $("#ground").getBoundingClientRect().width;
-  map.style.setProperty("--px", perPixel * (viewport.clientWidth < 500 ? 0.75 : 1));
-  const decade = 10 ** Math.floor(Math.log10(130 * perPixel));
-  const length = [5, 2, 1].map((step) => step * decade).find((each) => each <= 130 * perPixel);
+  if (drawnAt === pixels()) return;
+  drawnAt = pixels();
+  // Counters grow with their hexes, and restyling thousands of them is slow.
+  (grid ? $("#ruler") : map).style.setProperty("--px", (viewport.clientWidth < 500 ? 0.75 : 1) / drawnAt);
+  $("#scale").hidden = Boolean(grid);
+  const decade = 10 ** Math.floor(Math.log10(130 / drawnAt));
+  const length = [5, 2, 1].map((step) => step * decade).find((each) => each * drawnAt <= 130);
   $("#scale").textContent = `${length} ${measure}`;
-  $("#scale").style.width = `${length / perPixel}px`;
+  $("#scale").style.width = `${length * drawnAt}px`;
 }
 
 // Left on, `will-change` would keep the map blurred after a zoom.

@@ -1,6 +1,7 @@
 // The ruler, and the GM's placing and rewinding. One is in use at a time.
 import { closeCard } from "./card.js";
 import { $, on } from "./dom.js";
+import { distance, grid, hexAt } from "./hexes.js";
 import { measure, pointAt, viewport } from "./map.js";
 import { send } from "./sending.js";
 
@@ -26,7 +27,9 @@ function stretch(end) {
   $("#ruler").style.display = "";
   $("#ruler path").setAttribute("d", `M${held} L${end}`);
   $("#ruler g").setAttribute("transform", `translate(${end})`);
-  $("#ruler text").textContent = `${Math.round(Math.hypot(end[0] - held[0], end[1] - held[1]))} ${measure}`;
+  const ends = grid && [hexAt(held), hexAt(end)];
+  const length = ends ? ends.every(Boolean) && distance(...ends) : Math.round(Math.hypot(end[0] - held[0], end[1] - held[1]));
+  $("#ruler text").textContent = length === false ? "" : `${length} ${measure}`;
 }
 
 /** Says whether a tool took the click. */
@@ -39,7 +42,7 @@ export function toolPoint(point, unit) {
   } else if (table.dataset.using !== "place") {
     return false;
   } else if (held) {
-    send({ type: "place", unit: held, position: point });
+    send({ type: "place", unit: held, position: grid ? (hexAt(point) ?? "") : point });
     use();
   } else if (unit) {
     held = unit;

@@ -8,7 +8,7 @@ def operations(server):
     return [(method.upper(), path, operation) for path, item in paths.items() for method, operation in item.items()]
 
 
-BODIES = {"name": "Name", "role": "player", "scenario": "kawana-duel", "side": "slammers"}
+BODIES = {"name": "Name", "role": "player", "scenario": "kawana-duel", "side": "slammers", "allowed": True}
 
 
 def statuses(server, bot, table):
@@ -45,10 +45,11 @@ def test_to_another_campaigns_gm_every_route_is_404_just_as_for_nothing(server, 
 
 def test_a_player_may_read_and_play_but_not_manage(server, table):
     found = statuses(server, table.players["slammers"].bot, table)
-    assert set(found.values()) == {200, 403}
-    assert {name for name, status in found.items() if status == 200} == {
+    assert set(found.values()) == {200, 204, 403}
+    assert {name for name, status in found.items() if status != 403} == {
         *("get_view", "get_terrain", "get_rules", "get_log", "list_actions", "post_command", "post_odds"),
-        *("list_table_seats", "list_seats", "list_tables"),
+        *("list_table_seats", "list_seats", "list_tables", "post_choices", "list_routes", "get_recap"),
+        *("list_missions", "download_missions", "consent_to_seat_change"),
     }
 
 

@@ -79,7 +79,7 @@ def test_the_gm_places_a_unit_anywhere_on_the_map(table):
         (b"{", 422, "not JSON"),
         (b'{"type": "say", "text": "\\ud800"}', 422, "not JSON"),
         (b'{"type": "say", "text": "\\u0000"}', 422, "NUL"),
-        (b"[]", 422, "dictionary"),
+        (b"[]", 422, "JSON object"),
         (b"{}", 422, 'needs a "type"'),
         (b'{"type": "charge"}', 422, "no such command"),
         (b'{"type": "say", "txt": "hello"}', 422, "txt"),

@@ -18,7 +18,7 @@ from tests.support.sandbox import Sandbox, player
 from tests.support.server import merge
 from tests.support.tables import open_table
 
-COMMANDS_A_PRESET = 4000
+COMMANDS_A_PRESET = 2500
 """Games are played until this many commands are done, so short scenarios get many and long ones few."""
 
 

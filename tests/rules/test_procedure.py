@@ -98,3 +98,9 @@ def test_real_dice_are_the_gms_alone_and_must_fit(game):
         game.do("begin", player("red"), faces=[6])
     with pytest.raises(Malformed, match="shows 7"):
         game.do("begin", faces=[7])
+
+
+def test_a_kept_face_that_does_not_fit_is_dropped_rather_than_refusing_the_answer(game):
+    game.do("begin", faces=[1, 7, 3])
+    game.do("answer", player("blue"), decision="bid-blue")
+    assert len(game.do("answer", player("red"), decision="bid-red")) == 2

@@ -1,6 +1,10 @@
 """Pointing at the table page."""
 
+import json
+
 from playwright.sync_api import expect
+
+from app.rules.geometry.hexes import HexGrid
 
 
 def button(page, name, within="body"):
@@ -31,3 +35,8 @@ def point_at(page, x, y):
 def chat(page, line):
     page.get_by_label("Chat").fill(line)
     page.get_by_label("Chat").press("Enter")
+
+
+def point_at_hex(page, at):
+    grid = HexGrid(**json.loads(page.locator("#map > svg").get_attribute("data-grid")))
+    point_at(page, *grid.centre(at))

@@ -1,11 +1,13 @@
 """A table with no server: the rules alone, on seeded dice."""
 
+import copy
 import random
 from dataclasses import replace
 
 from app.rules import referee
 from app.rules.audience import REFEREE, Actor, Audience
 from app.rules.codec import plain
+from app.rules.command import Focus
 from app.rules.dice.roller import Dice
 from app.rules.entries import readable
 from app.rules.game import Board, Game, Play
@@ -37,6 +39,14 @@ class Sandbox:
     def of(cls, scenario, *args, **kwargs):
         return cls(*find_scenario(scenario), *args, **kwargs)
 
+    def twin(self):
+        """A copy that goes its own way, and until it does, rolls the same dice."""
+        other = copy.copy(self)
+        other.board = replace(self.board, state=State())
+        other.board.state.apply(self.board.state.entities)
+        other.random, other._ids, other.logged = copy.copy(self.random), copy.copy(self._ids), list(self.logged)
+        return other
+
     def play(self, actor, faces=()):
         dice = Dice(self.random.randrange, faces)
         return Play(self.board, actor, dice, lambda: f"{self._ids.getrandbits(64):016x}", {GM.seat: GM.name})
@@ -63,8 +73,11 @@ class Sandbox:
     def game(self, actor=GM):
         return Game(self.board, actor)
 
-    def actions(self, actor=GM):
-        return plain(referee.actions(self.game(actor)))
+    def actions(self, actor=GM, **focus):
+        return plain(referee.actions(self.game(actor), Focus(**focus)))
+
+    def choices(self, type, actor=GM, **fields):  # noqa: A002
+        return referee.choices(self.game(actor), referee.read_command(self.board.ruleset, {"type": type, **fields}))
 
     def view(self, actor=GM):
         return plain(LiveView(self.board, actor.audience).view)

@@ -18,6 +18,7 @@ from websockets.sync.client import connect
 SANDTABLE = str(Path(sys.executable).with_name("sandtable"))
 HOST_TOKEN = secrets.token_hex(20)
 PATIENCE = 20
+UNLIMITED = {"proxy": None, "max_queue": None, "max_size": None}
 
 
 def free_port():
@@ -175,7 +176,7 @@ class Chair:
 
     @contextmanager
     def stream(self):
-        with connect(self.stream_url, additional_headers=self.bot.headers, proxy=None, max_queue=None) as connection:
+        with connect(self.stream_url, additional_headers=self.bot.headers, **UNLIMITED) as connection:
             yield Stream(connection)
 
 

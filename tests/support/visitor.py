@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import httpx
 from websockets.sync.client import connect
 
-from tests.support.server import PATIENCE
+from tests.support.server import PATIENCE, UNLIMITED
 
 
 class Visitor(httpx.Client):
@@ -35,9 +35,7 @@ class Visitor(httpx.Client):
     def stream(self, path, origin=None):
         url = f"ws://127.0.0.1:{self.server.port}{path}/stream"
         cookie = {"Cookie": f"sandtable={self.cookies.get('sandtable')}"}
-        with connect(
-            url, origin=origin or self.server.url, additional_headers=cookie, proxy=None, max_queue=None
-        ) as ws:
+        with connect(url, origin=origin or self.server.url, additional_headers=cookie, **UNLIMITED) as ws:
             yield ws
 
 

@@ -13,7 +13,8 @@ _DOUBTFUL = re.compile(
     ^(?: x | dd? | k | [kd][hl] | dm | adv | dis | keep | drop | reroll | explod(?:es?|ing)
        | half | halved | doubled? | twice ) \b (?!-\w)
     # Anywhere, a word that changes a roll.
-    | \b(?: plus | minus | times | divided | highest | lowest | (?:dis)?advantage | boon | bane )\b
+    | \b(?: plus | minus | times | divided | highest | lowest | (?:dis)?advantage | boon | bane
+          | one | two | three | four | five | six | less | best | worst )\b
     # Anywhere, a sign of arithmetic. A dash inside a word is a hyphen.
     | [+*×÷<>=≤≥] | \bd% | (?<!\w)[-−–] | [-−–](?!\w)
     """,

@@ -1,7 +1,7 @@
 """The dice that one command rolls."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from app.rules.refusals import Malformed
 
@@ -14,19 +14,42 @@ class Dice:
 
     def __init__(self, source: Source, faces: Iterable[int] = ()) -> None:
         self._source = source
-        self.unused = deque(faces)
+        self._given = deque(faces)
+        self._kept: deque[int] = deque()
+        self._real: list[int] = []
+        """Places in `rolled` of the GM's faces."""
         self.rolled: list[int] = []
-        self.real = 0
-        """How many of the faces rolled were the GM's."""
 
-    def roll(self, count: int, sides: int = 6) -> list[int]:
-        faces = [self._real_face(sides) if self.unused else self._source(sides) + 1 for _ in range(count)]
-        self.rolled += faces
-        return faces
+    def roll(self, count: int, sides: int = 6, *, lowest: int = 1) -> list[int]:
+        """`lowest` is 0 for a die that reads from 0."""
+        for _ in range(count):
+            face = self._real_face(range(lowest, lowest + sides))
+            self.rolled.append(self._source(sides) + lowest if face is None else face)
+        return self.rolled[len(self.rolled) - count :]
 
-    def _real_face(self, sides: int) -> int:
-        face = self.unused.popleft()
-        self.real += 1
-        if not 1 <= face <= sides:
-            raise Malformed(f"Real die number {self.real} shows {face}, but the rules roll a d{sides} there.")
+    def any_real(self, start: int, end: int) -> bool:
+        return any(start <= place < end for place in self._real)
+
+    def put_by(self) -> tuple[int, ...]:
+        """Hand over the faces not yet used, for a pause."""
+        unused = (*self._kept, *self._given)
+        self._kept.clear()
+        self._given.clear()
+        return unused
+
+    def take_up(self, faces: Sequence[int]) -> None:
+        self._kept.extendleft(reversed(faces))
+
+    def _real_face(self, faces: range) -> int | None:
+        # Whoever answers a decision cannot mend faces given before it, so if one does not fit, the rest are dropped.
+        if self._kept and self._kept[0] not in faces:
+            self._kept.clear()
+        if not (self._kept or self._given):
+            return None
+        face = (self._kept or self._given).popleft()
+        self._real.append(len(self.rolled))
+        if face not in faces:
+            raise Malformed(
+                f"Real die number {len(self._real)} shows {face}, but it must be {faces[0]} to {faces[-1]}."
+            )
         return face

@@ -6,10 +6,10 @@ from typing import Literal, NotRequired
 from typing_extensions import TypedDict
 
 from app.rules.audience import Audience
-from app.rules.entries import Event, Modifier, signed
+from app.rules.entries import Event, Modifier, modifier, signed
 from app.rules.state import Entity
 from app.rules.traveller.crew import Crew
-from app.rules.traveller.tables import Fight, Fighting, modifier
+from app.rules.traveller.tables import Fight, Fighting
 
 Task = Literal["sensor_scan", "attack"]
 

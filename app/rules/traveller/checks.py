@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from app.rules.command import Odds
 from app.rules.dice.sums import at_least
-from app.rules.entries import Chance, Event, Modifier, Result, Roll, net, signed
+from app.rules.entries import Chance, Event, Modifier, Result, Roll, modifier, net, nonzero, signed
 from app.rules.traveller.crew import Crew
-from app.rules.traveller.tables import Fight, Fighting, Tables, modifier
+from app.rules.traveller.tables import Fight, Fighting, Tables
 from app.rules.traveller.vehicle import Vehicle
 
 
@@ -57,10 +57,6 @@ def characteristic_modifier(crew: Crew, name: str) -> Modifier:
 def damage_dm(vehicle: Vehicle, part: str) -> Modifier | None:
     damage = vehicle.damage.get(part)
     return modifier(f"{damage.name} damaged", damage.rung.dm, house=damage.rung.house) if damage else None
-
-
-def nonzero(*modifiers: Modifier | None) -> list[Modifier]:
-    return [each for each in modifiers if each and each["value"]]
 
 
 def chance(tables: Tables, modifiers: Iterable[Modifier], effect: int = 0) -> float:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from app.rules.entries import Event, Result, Roll
+from app.rules.entries import Event, Result, Roll, modifier
 from app.rules.traveller.crew import Crew, aboard
 from app.rules.traveller.design import Facing, Weapon
-from app.rules.traveller.tables import Fighting, Tables, modifier
+from app.rules.traveller.tables import Fighting, Tables
 from app.rules.traveller.vehicle import Condition, Damage, Vehicle
 
 Thing = TypeVar("Thing")
@@ -97,9 +97,11 @@ class Impact:
     def _pick(self, label: str, things: Sequence[Thing], names: Sequence[str]) -> Thing:
         if len(things) == 1:
             return things[0]
-        [face] = self.play.dice.roll(1, len(things))
-        self.rolls.append(Roll(label=label, faces=[face], sides=len(things), total=face, result=names[face - 1]))
-        return things[face - 1]
+        sides = 6 if 6 % len(things) == 0 else len(things)
+        [face] = self.play.dice.roll(1, sides)
+        place = (face - 1) * len(things) // sides
+        self.rolls.append(Roll(label=label, faces=[face], sides=sides, total=face, result=names[place]))
+        return things[place]
 
     def _hit(self, location: str, part: str, weapon: Weapon, through: int) -> None:
         target = self.target

@@ -5,15 +5,15 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from app.rules.dice.sums import at_least, chances
-from app.rules.entries import Chance, Modifier, net
+from app.rules.entries import Chance, Modifier, modifier, net, nonzero
 from app.rules.geometry.plane import Point, bearing, turn
 from app.rules.refusals import Refusal
 from app.rules.traveller.chain import chain_dms
-from app.rules.traveller.checks import chance, damage_dm, nonzero, skill_dms
+from app.rules.traveller.checks import chance, damage_dm, skill_dms
 from app.rules.traveller.crew import Crew
 from app.rules.traveller.damage import stripped_by
 from app.rules.traveller.design import Facing, Weapon
-from app.rules.traveller.tables import Band, Fight, Tables, modifier
+from app.rules.traveller.tables import Band, Fight, Tables
 from app.rules.traveller.vehicle import Vehicle
 
 ARCS: dict[Facing, int] = {"front": 0, "right": 90, "rear": 180, "left": 270}
@@ -78,7 +78,7 @@ def attack_chances(tables: Tables, vehicle: Vehicle, target: Vehicle, solution: 
         for key, own in reversed(solution.weapons.items())
         for each in (
             Chance(label=f"{vehicle.design.weapons[key].name} hits", chance=chance(tables, solution.shared + own)),
-            Chance(label="gets through", chance=through[key]),
+            Chance(label="and gets through", chance=through[key]),
         )
     ]
 

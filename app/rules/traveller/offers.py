@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from app.rules.command import Action, Barred, Command, Sector
+from app.rules.command import Action, Barred, Command, Sector, offer
 from app.rules.geometry.plane import ahead
 from app.rules.procedure import Decision
 from app.rules.refusals import Refusal
 from app.rules.traveller.actions.attack import Aim, Attack
-from app.rules.traveller.actions.base import CrewAction
+from app.rules.traveller.actions.base import BoosterAction, CrewAction
 from app.rules.traveller.actions.coordination import ChainDecision, Coordinate, NameChain, describe, possible_links
 from app.rules.traveller.actions.dodge import Dodge, DodgeDecision
 from app.rules.traveller.actions.driving import Evade, Move
@@ -45,7 +45,7 @@ def offers(fight: Fight) -> Iterator[Action | Barred]:
     crew = current(fight)
     if crew is None:
         begin = _action("Roll Initiative", RollInitiative(type="roll_initiative"), fight.actor.side or fight.sides[0])
-        yield begin | {"confirm": fight.actor.gm}
+        yield begin | {"confirm": fight.actor.umpire, "advised": True}
     elif fight.all(Decision):
         yield from _dodges(fight)
         yield from _chains(fight)
@@ -55,7 +55,7 @@ def offers(fight: Fight) -> Iterator[Action | Barred]:
             yield Barred("Attack", _why_no_attack(fight, crew))
         yield from legal
         end = EndTurn(type="end_turn", crew=crew.id, round=turn(fight).round)
-        yield _action("End turn", end, crew.side) | {"unit": crew.vehicle}
+        yield _action("End turn", end, crew.side) | {"unit": crew.vehicle, "advised": True}
 
 
 def _why_no_attack(fight: Fight, crew: Crew) -> str:
@@ -68,8 +68,7 @@ def _why_no_attack(fight: Fight, crew: Crew) -> str:
 
 
 def _action(label: str, command: Command, side: str, group: str = "", **choices: Any) -> Action:
-    group = group or label
-    return Action(label=label, command=command.as_json(), choices=choices, group=group, side=side, key=KEYS[group])
+    return offer(label, command, side, group, **choices) | {"key": KEYS[group or label]}
 
 
 def crew_actions(fight: Fight, crew: Crew) -> Iterator[Action]:
@@ -82,6 +81,9 @@ def crew_actions(fight: Fight, crew: Crew) -> Iterator[Action]:
             continue
         action = _action(label, command, crew.side, group, **choices)
         action.update({"unit": vehicle.id, "confirm": not isinstance(command, Aim)})
+        by_booster = isinstance(command, BoosterAction) and command.booster
+        action["hint"] = "free" if by_booster else command.cost
+        action["advised"] = command.cost == "significant" or (isinstance(command, Move) and not by_booster)
         if isinstance(command, Attack):
             action.update({"target": command.target, "short": _armament(vehicle, command.weapons)})
         yield action

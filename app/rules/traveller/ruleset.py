@@ -1,14 +1,12 @@
 """Traveller as the spine sees it."""
 
-import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from importlib.resources import files
-from importlib.resources.abc import Traversable
 from typing import Any
 
 from app.rules.codec import adapter
-from app.rules.command import Action, Barred, Command
+from app.rules.command import Action, Barred, Command, Focus, Route
+from app.rules.data import read, read_scenarios
 from app.rules.entries import Event
 from app.rules.geometry.measured import MeasuredMap
 from app.rules.geometry.plane import Point
@@ -32,18 +30,10 @@ from app.rules.traveller.tables import Fight, Fighting, Tables
 from app.rules.traveller.turns import RollInitiative, Turn, TurnView, current, end_turn, judge, turn
 from app.rules.traveller.vehicle import Vehicle, VehicleView
 
-FOLDER = files("app.rules.traveller")
-
-
-def _read(file: Traversable) -> dict[str, Any]:
-    return tomllib.loads(file.read_text(encoding="utf-8"))
-
-
-TABLES = _read(FOLDER / "data" / "tables.toml")
-DESIGNS: dict[str, Design] = adapter(dict[str, Design]).validate_python(_read(FOLDER / "data" / "vehicles.toml"))
+TABLES = read(__package__, "tables")
+DESIGNS: dict[str, Design] = adapter(dict[str, Design]).validate_python(read(__package__, "vehicles"))
 ENCOUNTERS: dict[str, Encounter] = {
-    data["id"]: adapter(Encounter).validate_python(data)
-    for data in map(_read, sorted((FOLDER / "scenarios").iterdir(), key=lambda file: file.name))
+    data["id"]: adapter(Encounter).validate_python(data) for data in read_scenarios(__package__)
 }
 OPTIONS = {
     "effect_adds_damage": Option(
@@ -114,8 +104,11 @@ class Traveller:
         if spent and not any(crew_actions(play.as_side(crew.side), crew)):
             end_turn(play, crew)
 
-    def actions(self, game: Fight) -> Iterable[Action | Barred]:
+    def actions(self, game: Fight, focus: Focus) -> Iterable[Action | Barred]:
         return offers(game)
+
+    def routes(self, game: Fight, at: str | None) -> Iterable[Route]:
+        return ()
 
     def place(self, play: Fighting, unit: str, position: Point | str) -> None:
         vehicle = play.find(Vehicle, unit)

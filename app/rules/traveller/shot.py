@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from app.rules.entries import Result, Shot
+from app.rules.entries import Result, Shot, nonzero
 from app.rules.procedure import Step
 from app.rules.traveller.chain import pass_on
-from app.rules.traveller.checks import Check, nonzero
+from app.rules.traveller.checks import Check
 from app.rules.traveller.crew import Crew
 from app.rules.traveller.damage import Impact
 from app.rules.traveller.gunnery import Solution

@@ -9,10 +9,6 @@ from app.rules.game import Game, Play
 from app.rules.geometry.measured import MeasuredMap
 
 
-def modifier(name: str, value: int, *, house: bool = False) -> Modifier:
-    return Modifier(name=name, value=value, house=True) if house else Modifier(name=name, value=value)
-
-
 @dataclass(frozen=True, kw_only=True)
 class ChainRow:
     up_to: int | None = None

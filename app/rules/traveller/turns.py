@@ -7,12 +7,12 @@ from typing_extensions import TypedDict
 
 from app.rules.audience import Audience
 from app.rules.command import Command, Odds
-from app.rules.entries import Event, Roll, net
+from app.rules.entries import Event, Roll, net, nonzero
 from app.rules.refusals import Refusal
 from app.rules.state import Entity
 from app.rules.table import Side
 from app.rules.traveller.chain import lapse_chains
-from app.rules.traveller.checks import characteristic_modifier, nonzero
+from app.rules.traveller.checks import characteristic_modifier
 from app.rules.traveller.crew import Crew, at_station, everyone
 from app.rules.traveller.damage import burn
 from app.rules.traveller.sight import look_around, may_have_unfound_enemies, vehicles
@@ -151,7 +151,7 @@ def _begin_round(play: Fighting) -> None:
         if crew.acted:
             play.put(replace(crew, acted=False, significant_spent=False, minors_spent=0))
     for vehicle in play.all(Vehicle):
-        if vehicle.moving or vehicle.booster_acted or vehicle.evasion:
+        if vehicle.moving or vehicle.moved or vehicle.booster_acted or vehicle.evasion:
             evasion = vehicle.evasion if at_station(play, vehicle, "driver") else 0
             moving = vehicle.moving and vehicle.moved
             play.put(replace(vehicle, moving=moving, moved=False, booster_acted=False, evasion=evasion))

@@ -19,7 +19,7 @@ def strike(duel, through, *rolls, facing="front", target="Gladius"):
     weapon = Weapon(name="Probe", skill="", dice=1, bonus=duel[target].armour[facing] + through - 1, range={})
     play = duel.play(GM, [1, *rolls])
     Impact(play, duel[target].id, facing).strike(weapon, 0)
-    assert not play.dice.unused
+    assert not play.dice.put_by()
     duel.commit(play)
     return duel[target]
 
@@ -137,7 +137,7 @@ def test_a_power_plant_hit_costs_each_of_the_crew_one_turn():
 def test_the_driver_and_the_turret_crew_take_what_got_through():
     duel = Duel.begun()
     inside(duel, 3, DRIVER)
-    inside(duel, 2, TURRET_CREW, 2)
+    inside(duel, 2, TURRET_CREW, 4)
     ends = [duel[f"Gladius {who}"].characteristics["END"] for who in ("commander", "gunner", "driver")]
     assert ends == [7, 5, 4]
 

@@ -120,3 +120,11 @@ def test_a_failed_scan_tells_nothing_of_where_the_enemy_is():
         )
     assert entries[0] == entries[1] == entries[2]
     assert entries[0][1][0]["verdict"] == "no contact"
+
+
+def test_a_vehicle_halted_by_woods_moves_again_next_round():
+    duel = driving((1130, 1050), 180)
+    duel.act("move", to=[1130, 1150], faces=[1, 1])
+    duel.end_turn()
+    duel.pass_to(DRIVER)
+    assert "Move" in {action["group"] for action in duel.actions()}

@@ -8,10 +8,11 @@ from pydantic import Field
 
 from app.rules.command import Id, Line, Odds, Ring, Sector
 from app.rules.entries import Event, Modifier, signed
-from app.rules.refusals import Refusal, Unknown
+from app.rules.refusals import Malformed, Refusal, Unknown
 from app.rules.traveller.actions.base import CrewAction
 from app.rules.traveller.actions.dodge import able_driver, offer_dodge
 from app.rules.traveller.crew import Crew
+from app.rules.traveller.damage import stripped_by
 from app.rules.traveller.gunnery import ARCS, Solution, attack_chances, solve
 from app.rules.traveller.shot import Shoot
 from app.rules.traveller.sight import obstacle, reveal
@@ -82,7 +83,9 @@ class Attack(CrewAction):
         for key, own in reversed(solution.weapons.items()):
             only = f", {vehicle.design.weapons[key].name.lower()}" if linked else ""
             modifiers += [each | {"name": each["name"] + only} for each in own]
-        note = f"{solution.facing.capitalize()} armour {target.armour[solution.facing]}."
+        note = f"{solution.facing.capitalize()} armour {target.armour[solution.facing]}"
+        stripped = sum(stripped_by(tables, vehicle.design.weapons[key]) for key in solution.weapons)
+        note += f"; hits strip {'up to ' * linked}{stripped} of it." if stripped else "."
         if able_driver(game, target):
             note += f" The driver may dodge, for {signed(tables.dm('dodge')['value'])}."
         heading = target.heading + ARCS[solution.facing]
@@ -99,6 +102,8 @@ class Attack(CrewAction):
 
     def apply(self, play: Fighting) -> None:
         crew, vehicle, target, solution = self._plan(play)
+        if not all(1 <= face <= 6 for face in self.faces):
+            raise Malformed("An attack's real dice are all d6s, so each must be 1 to 6.")
         self.spend(play, crew)
         ammunition = {key: left - (key in solution.weapons) for key, left in vehicle.ammunition.items()}
         vehicle = play.put(replace(vehicle, ammunition=ammunition, scan=None))

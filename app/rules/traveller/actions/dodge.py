@@ -89,9 +89,13 @@ class SetStandingOrder(Command):
     crew: Id
     dodge: StandingOrder
 
-    def apply(self, play: Fighting) -> None:
-        crew = own_crew(play, self.crew)
+    def odds(self, game: Fight) -> None:
+        crew = own_crew(game, self.crew)
         if "driver" not in crew.stations:
             raise Refusal(f"Only a driver dodges for a vehicle, and {crew.name} is not one.")
+
+    def apply(self, play: Fighting) -> None:
+        self.odds(play)
+        crew = play.get(Crew, self.crew)
         play.put(replace(crew, dodge=self.dodge))
         play.log(Event(kind="note", text=f"{crew.name} {ORDERS[self.dodge]}.", side=crew.side), [crew.side])

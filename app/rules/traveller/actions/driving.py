@@ -7,14 +7,14 @@ from typing import Literal
 from pydantic import Field, StrictFloat
 
 from app.rules.command import Line, Odds, Position, Sector
-from app.rules.entries import Event, Modifier
+from app.rules.entries import Event, Modifier, modifier, nonzero
 from app.rules.geometry.plane import Point, ahead, bearing, rounded, turn
 from app.rules.refusals import Refusal
 from app.rules.traveller.actions.base import BoosterAction, CrewAction
-from app.rules.traveller.checks import Check, check_odds, nonzero, skill_dms
+from app.rules.traveller.checks import Check, check_odds, skill_dms
 from app.rules.traveller.crew import Crew
 from app.rules.traveller.sight import known_enemies, look_around, may_have_unfound_enemies, obstacle
-from app.rules.traveller.tables import Fight, Fighting, modifier
+from app.rules.traveller.tables import Fight, Fighting
 from app.rules.traveller.vehicle import Vehicle
 
 SLACK = 0.5

@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import Literal
 
 from app.rules.command import Odds
-from app.rules.entries import Chance, Modifier, signed
+from app.rules.entries import Chance, Modifier, modifier, nonzero, signed
 from app.rules.refusals import Refusal
 from app.rules.traveller.actions.base import BoosterAction, CrewAction
 from app.rules.traveller.chain import chain_at, chain_dms, pass_on
-from app.rules.traveller.checks import Check, chance, check_odds, damage_dm, nonzero, skill_dms
+from app.rules.traveller.checks import Check, chance, check_odds, damage_dm, skill_dms
 from app.rules.traveller.crew import Crew
 from app.rules.traveller.sight import enemies, known_enemies, may_have_unfound_enemies, reveal
-from app.rules.traveller.tables import Band, Fight, Fighting, modifier
+from app.rules.traveller.tables import Band, Fight, Fighting
 from app.rules.traveller.vehicle import Vehicle
 
 

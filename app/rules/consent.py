@@ -1,0 +1,156 @@
+"""Between opponents: asking for consent, resigning, and claiming an abandoned game."""
+
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from app.rules.audience import Audience
+from app.rules.codec import adapter
+from app.rules.command import Command, Id
+from app.rules.common import Place
+from app.rules.entries import Event
+from app.rules.game import Game, Play
+from app.rules.refusals import Forbidden, Refusal, Unknown
+from app.rules.state import Entity
+from app.rules.table import RequestView, Side
+from app.rules.undo import Rewind
+
+ABANDONED_DAYS = 30
+
+
+class Draw(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    type: Literal["draw"]
+
+
+Wish = Annotated[Draw | Place | Rewind, Field(discriminator="type")]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request(Entity):
+    """Play goes on while it waits. A side has one at a time."""
+
+    kind = "request"
+    section = "requests"
+
+    side: str
+    question: str
+    wish: str
+    """As JSON."""
+
+    def view(self, audience: Audience) -> RequestView:
+        return RequestView(side=self.side, question=self.question)
+
+    def wanted(self) -> Draw | Place | Rewind:
+        wish: Draw | Place | Rewind = adapter(Wish).validate_json(self.wish)
+        return wish
+
+
+def _own_side(game: Game[Any, Any], *, playing: bool = True) -> Side:
+    if game.actor.side is None:
+        raise Forbidden("You play no side at this table.")
+    if playing and game.finished:
+        raise Refusal("This game is finished.")
+    return game.get(Side, game.actor.side)
+
+
+class Ask(Command):
+    """Offer a draw; or, at a table with no referee, ask the other side's consent to a `place` or a `rewind`."""
+
+    talk = True
+
+    type: Literal["ask"]
+    wish: Wish
+
+    def apply(self, play: Play[Any, Any]) -> None:
+        self.put(play, "")
+
+    def put(self, play: Play[Any, Any], entry: str) -> None:
+        """`entry` says where a rewind goes to, in words that every side may read."""
+        side = _own_side(play, playing=not isinstance(self.wish, Rewind))
+        if isinstance(self.wish, Draw):
+            question = f"{play.actor.name} offers a draw."
+        elif play.actor.refereed:
+            raise Refusal("This table has a referee: ask the GM.")
+        elif isinstance(self.wish, Rewind):
+            question = f"{play.actor.name} asks to rewind the game to {entry}."
+        else:
+            question = f"{play.actor.name} asks to place {_placing(play, self.wish)}."
+        for old in play.all(Request):
+            if old.side == side.id:
+                play.remove(old)
+        play.put(Request(id=play.new_id(), side=side.id, question=question, wish=self.wish.model_dump_json()))
+        play.log(Event(kind="undo", text=question, side=side.id))
+
+
+def _placing(play: Play[Any, Any], place: Place) -> str:
+    unit = play.find(Entity, place.unit)
+    seen = unit.view(play.actor.audience) if unit and unit.section == "units" else None
+    if seen is None:
+        raise Unknown("There is no such unit.")
+    where = place.position if isinstance(place.position, str) else ", ".join(f"{n:.0f}" for n in place.position)
+    play.terrain.spot(place.position)
+    return f"{seen['name']} at {where}"
+
+
+class Consent(Command):
+    """Answers the other side's request. Its own side can only withdraw it, with `agree` false."""
+
+    type: Literal["consent"]
+    request: Id
+    agree: bool
+
+    def granted(self, game: Game[Any, Any]) -> Draw | Place | Rewind | None:
+        side, request = _own_side(game, playing=False), game.find(Request, self.request)
+        if request is None:
+            raise Refusal("That request is no longer open.")
+        if self.agree and request.side == side.id:
+            raise Forbidden("That is for the other side to agree to.")
+        return request.wanted() if self.agree else None
+
+
+def consent(play: Play[Any, Any], command: Consent) -> None:
+    """All but carrying out a rewind, which needs the table's history."""
+    wish, request = command.granted(play), play.get(Request, command.request)
+    play.remove(request)
+    answer = "agrees" if wish else "withdraws the request" if request.side == play.actor.side else "declines"
+    play.log(Event(kind="undo", text=f"{play.actor.name} {answer}.", side=play.actor.side or ""))
+    play.final = True
+    if isinstance(wish, Draw):
+        _own_side(play)
+        play.finish(None, "A draw is agreed.")
+    elif isinstance(wish, Place):
+        with play.acting_as(replace(play.actor, gm=True, refereed=True)):
+            wish.apply(play)
+
+
+def _end(play: Play[Any, Any], winners: list[str], text: str) -> None:
+    for request in play.all(Request):
+        play.remove(request)
+    play.finish(winners[0] if len(winners) == 1 else None, text)
+
+
+class Resign(Command):
+    """Give up the game for your side."""
+
+    type: Literal["resign"]
+
+    def apply(self, play: Play[Any, Any]) -> None:
+        side = _own_side(play)
+        _end(play, [other for other in play.sides if other != side.id], f"{play.actor.name} resigns for {side.name}.")
+
+
+class Claim(Command):
+    """Win a game that has waited 30 days for the other side."""
+
+    type: Literal["claim"]
+
+    def settle(self, play: Play[Any, Any], days_still: int, *, own_move: bool) -> None:
+        side = _own_side(play)
+        if own_move:
+            raise Refusal("The game is waiting for you.")
+        if days_still < ABANDONED_DAYS:
+            raise Refusal(f"A game can be claimed only after {ABANDONED_DAYS} days with no word from the other side.")
+        _end(play, [side.id], f"The game is abandoned. Victory: {side.name}.")

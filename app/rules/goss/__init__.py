@@ -1,0 +1,1 @@
+"""GOSS: operational hex combat, built around its fire support procedure."""

@@ -1,0 +1,1 @@
+"""Fire missions: who may spot and fire, volleys and their results."""

@@ -1,0 +1,41 @@
+"""The card: what can be done at a place, and a command's odds before it is sent."""
+
+from contextlib import suppress
+from typing import Any
+
+from app.rules import referee
+from app.rules.command import Focus
+from app.rules.game import Game
+from app.rules.refusals import Refusal
+from app.web.controls import Group, groups
+
+
+def card(game: Game[Any, Any], at: str | None, name: str | None, command: dict[str, Any] | None) -> dict[str, Any]:
+    """With no command given, the likeliest one there. One whose group is no longer on offer is dropped."""
+    offered = groups(referee.offers(game, Focus(at=at) if at else Focus(bar=True)))
+    group = next((each for each in offered if each.name == name), None)
+    if at and group is None:
+        group, command = max((each for each in offered if each.opening), key=_is_open, default=None), None
+    command = (command or group.opening) if group and group.opening else None
+    values: dict[str, Any] = {
+        "at": at,
+        "groups": offered,
+        "group": group,
+        "command": command,
+        "odds": None,
+        "refusal": "",
+        "choices": {},
+    }
+    if command:
+        read = referee.read_command(game.board.ruleset, command)
+        with suppress(Refusal):
+            values["choices"] = referee.choices(game, read)
+        try:
+            values["odds"] = referee.odds(game, read)
+        except Refusal as refusal:
+            values["refusal"] = str(refusal)
+    return values
+
+
+def _is_open(group: Group) -> bool:
+    return bool(group.actions)
