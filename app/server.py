@@ -23,7 +23,7 @@ from app.play.limits import COMMAND_BYTES, Throttle
 from app.settings import Settings
 from app.store.database import Database
 from app.web import campaign_pages, overlay_pages, people_pages, table_pages
-from app.web.rendering import error_page, page
+from app.web.rendering import compile_templates, error_page, page
 
 GUESSES_A_MINUTE = 10
 
@@ -34,8 +34,10 @@ def create_app(settings: Settings, database: Database) -> ASGIApp:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         tidying = asyncio.create_task(hub.keep_tidy())
+        compiling = asyncio.create_task(asyncio.to_thread(compile_templates))
         yield
         tidying.cancel()
+        await compiling
         await hub.finish()
 
     app = FastAPI(

@@ -117,7 +117,7 @@ async def post_choices(request: Request, at: Seated) -> Response:
 @router.get("/routes", response_model=list[Route])
 async def list_routes(at: Seated, place: Hex = None) -> Response:
     """Supply paths, as far as the caller can tell: of the units in one hex, or of all."""
-    return _json(list(at.table.board.ruleset.routes(at.table.game(at.actor), place)))
+    return _json(await at.table.routes(at.actor, place))
 
 
 @router.get("/recap", response_model=LogPage)

@@ -109,6 +109,8 @@ async def _resolve(table: LiveTable, actor: Actor, command: Command) -> Play[Any
         opponents = [seat.id for seat in table.seats.values() if seat.side not in (None, actor.side)]
         own_move = bool(actor.side and referee.actions(play.as_side(actor.side), Focus(bar=True)))
         command.settle(play, await table.history.days_still(opponents), own_move=own_move)
+    elif command.slow:
+        await table.aside(referee.resolve, play, command, table.version + 1)
     else:
         referee.resolve(play, command, table.version + 1)
     return play

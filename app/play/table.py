@@ -4,13 +4,15 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from app.play.seats import Seat, actor_for, load_seats
 from app.play.watcher import NO_SEAT, TRY_AGAIN, Frames, Update, Watcher
 from app.rules.audience import Actor, Audience
 from app.rules.codec import decode, encode
+from app.rules.command import Route
 from app.rules.entries import Entry, Logged, readable
 from app.rules.game import Board, Game
 from app.rules.referee import kinds
@@ -25,6 +27,12 @@ from app.store.history import LATEST, History
 RECENT = 100
 SNAPSHOT_EVERY = 200
 """Commits; or as many as there are entities, so that a big table's snapshots cost no more a commit."""
+
+LARGE = 500
+"""Entities."""
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
@@ -107,6 +115,16 @@ class LiveTable:
         page = await self.history.page(actor.reads, 2 * RECENT)
         return [struck.mark(entry, version) for version, entry in page if since is not None and version > since]
 
+    async def routes(self, actor: Actor, at: str | None) -> list[Route]:
+        async with self.lock:
+            return list(await self.aside(self.board.ruleset.routes, self.game(actor), at))
+
+    async def aside(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Work that grows with the table, which on a large one must not hold up the others. Hold the lock."""
+        if len(self.board.state.entities) < LARGE:
+            return work(*args, **kwargs)
+        return await asyncio.to_thread(work, *args, **kwargs)
+
     @property
     def online(self) -> set[str]:
         return {watcher.actor.seat for watcher in self.watchers}
@@ -118,7 +136,8 @@ class LiveTable:
             actor = self.actor(seat_id, viewpoint)
             log = await self.log(actor)
             watcher = Watcher(actor, viewpoint, frames)
-            watcher.send(frames.snapshot(self, actor, log))
+            self.view(actor)
+            watcher.send(await self.aside(frames.snapshot, self, actor, log))
             arrived = seat_id not in self.online
             self.watchers.append(watcher)
             self._tell_presence(self.watchers if arrived else [watcher])

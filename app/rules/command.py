@@ -120,6 +120,8 @@ class Command(BaseModel):
 
     talk: ClassVar[bool] = False
     """Talk is no move in the game: it neither can be taken back nor stops a take-back."""
+    slow: ClassVar[bool] = False
+    """It may have to look at every unit, so on a large table it runs off the event loop."""
 
     faces: list[StrictInt] = Field(
         default=[], max_length=1000, description="GM only: real dice, used in order. Missing ones are rolled."

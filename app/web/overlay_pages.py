@@ -30,7 +30,7 @@ async def download_missions(at: Seated, only: Wanted) -> Response:
 
 @router.get("/routes")
 async def show_routes(at: Seated) -> Response:
-    routes = at.table.board.ruleset.routes(at.table.game(at.actor), None)
+    routes = await at.table.routes(at.actor, None)
     return page("table/routes.html", **scene(at.table, at.actor), routes=routes)
 
 

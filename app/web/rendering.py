@@ -78,6 +78,12 @@ templates.filters |= {
 }
 
 
+def compile_templates() -> None:
+    """So that the first visitor does not wait for it."""
+    for name in templates.list_templates():
+        templates.get_template(name)
+
+
 def render(template: str, /, **values: Any) -> str:
     return templates.get_template(template).render(values)
 

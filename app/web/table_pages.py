@@ -45,8 +45,9 @@ Seated = Annotated[Sitting, Depends(sitting)]
 
 @router.get("")
 async def show_table(at: Seated, chosen: As = OWN_SIDE) -> Response:
-    values = everything(at.table, at.actor, await at.table.log(at.actor))
-    return page("table/page.html", **values, chosen=chosen)
+    async with at.table.lock:
+        values = everything(at.table, at.actor, await at.table.log(at.actor))
+        return await at.table.aside(page, "table/page.html", **values, chosen=chosen)
 
 
 @router.get("/log")

@@ -7,7 +7,6 @@ import { inView, lookAt, pixels, pointAt, viewport } from "./map.js";
 const READABLE = 58;
 const SYMBOLS = 26;
 const OPENING = 72;
-const MOST_COUNTERS_WORDED = 400;
 
 function draw(name, attributes, text = "") {
   const element = document.createElementNS("http://www.w3.org/2000/svg", name);
@@ -39,18 +38,15 @@ function mark(element) {
   reveal(element.dataset.places.split(" ")[0]);
 }
 
-/** Only the labels in view are drawn, since a large map has thousands. */
+/** Only the labels and counters in view are drawn in full, since a large map has thousands. */
 function label() {
   const across = pixels() * ACROSS;
   $("#map").classList.toggle("far", across < READABLE);
   $("#map").classList.toggle("distant", across < SYMBOLS);
-  const hexes = across < READABLE ? [] : hexesIn(...inView());
-  $("#labels").replaceChildren(...hexes.map((hex) => draw("text", { x: centre(hex)[0], y: centre(hex)[1] - 33 }, hex)));
-  const counters = document.querySelectorAll("#counters [data-hex]");
-  if (counters.length < MOST_COUNTERS_WORDED) return;
+  const hexes = across < SYMBOLS ? [] : hexesIn(...inView());
+  $("#labels").replaceChildren(...(across < READABLE ? [] : hexes).map((hex) => draw("text", { x: centre(hex)[0], y: centre(hex)[1] - 33 }, hex)));
   const shown = new Set(hexes);
-  $("#counters").classList.add("many");
-  for (const counter of counters) counter.toggleAttribute("data-near", shown.has(counter.dataset.hex));
+  for (const counter of document.querySelectorAll(".many > *")) counter.toggleAttribute("data-near", shown.has(counter.dataset.hex));
 }
 
 let settling;
@@ -65,14 +61,16 @@ function begin() {
   const enemies = counters.filter((counter) => !counter.dataset.formation);
   const hexes = (enemies.length ? enemies : counters).map((counter) => counter.dataset.hex).sort();
   if (hexes.length && pixels() * ACROSS < READABLE) lookAt(centre(hexes[hexes.length >> 1]), OPENING / ACROSS);
-  $("#counters").classList.toggle("many", counters.length >= MOST_COUNTERS_WORDED);
+  // Panzoom draws on the next frame.
+  requestAnimationFrame(label);
 }
 
 if (grid) {
   let begun = false;
-  on("htmx:after:settle", "#pieces", (_, { target }) => {
-    if (!begun && target.id === "pieces") begun = !begin();
-    labelSoon();
+  on("htmx:after:settle", "#pieces", () => {
+    if (begun) return labelSoon();
+    begun = true;
+    begin();
   });
   $("#map").addEventListener("panzoomchange", labelSoon);
   viewport.addEventListener("pointermove", (event) => {

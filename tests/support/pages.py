@@ -27,6 +27,7 @@ def token(page, name):
 def point_at(page, x, y):
     """A place on the map, in the map's own measure."""
     ground = page.locator("#ground")
+    page.evaluate("scrollTo(0, 0)")
     box = ground.bounding_box()
     scale = box["width"] / float(ground.get_attribute("width"))
     page.mouse.click(box["x"] + x * scale, box["y"] + y * scale)

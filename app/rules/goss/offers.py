@@ -12,6 +12,7 @@ from app.rules.goss.assault import assaults
 from app.rules.goss.assault_orders import AgreeResult, ResultDecision
 from app.rules.goss.candidates import Candidate, for_staff, for_target, for_units
 from app.rules.goss.fire.artillery import DepletionDecision, PickDepleted
+from app.rules.goss.fire.barrage import Barrage, barrage_id
 from app.rules.goss.fire.missions import why_not
 from app.rules.goss.hits import MOST_WAYS, HitsDecision, LossesDecision
 from app.rules.goss.logistics import end_phase_for, own_side
@@ -23,7 +24,7 @@ from app.rules.goss.unit import Unit, in_order, names, seen_enemies, stack
 from app.rules.procedure import Decision
 from app.rules.refusals import Refusal
 
-LISTED = 24
+LISTED = 16
 """Units or targets whose actions are listed unasked. As those are spent, the next take their place."""
 KEYS = {"Artillery": "a", "Naval fire": "n", "Air strike": "s", "Mark assault": "m", "Assault": "a", "Advance": "a"}
 UNIT_PHASES = ("setup", "command", "mode", "construction", "movement", "exploitation")
@@ -31,6 +32,8 @@ UNIT_PHASES = ("setup", "command", "mode", "construction", "movement", "exploita
 
 class EndPhase(Command):
     """It names the step, so that a late click cannot end a later phase."""
+
+    slow = True
 
     type: Literal["end_phase"]
     side: Id
@@ -75,6 +78,8 @@ def phase_actions(battle: Battle, side: str, most: int) -> Iterator[Action]:
     else:
         marked = [assault.position for assault in assaults(battle)]
         seen = [unit.position for unit in seen_enemies(battle, side)]
+        # Hexes that have had their fire go last, so that what is next is found without trying them all.
+        seen.sort(key=lambda at: battle.find(Barrage, barrage_id(side, at)) is not None)
         targets = marked if phase in ("assault", "advance") else sorted(seen, key=lambda at: at not in marked)
         each = (list(_legal(battle, side, for_target(battle, side, at), at=at, detailed=False)) for at in targets)
     for actions in islice(filter(None, each), most):

@@ -149,6 +149,7 @@ def _muster(play: Battling, side: str, force: Force, counters: Mapping[str, Coun
             air_a_day=force.air,
             air=force.air // 2,
             air_for_pm=force.air - force.air // 2,
+            longest_range=max((unit.counter.range for unit in units if unit.counter.role != "ship"), default=0),
             has_guns=any(unit.counter.barrage for unit in units),
             has_mechanised=any(unit.counter.mechanised and unit.fights for unit in units),
         )

@@ -113,6 +113,8 @@ class Staff(Entity):
     """Opposite corners of where it may set up."""
     # The enemy knows what arms a side began with, so a step that needs one that it never had can be passed over.
     air_a_day: int
+    longest_range: int
+    """Of its guns ashore."""
     has_guns: bool
     has_mechanised: bool
     air_for_pm: int = 0

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import product
 from typing import Literal, NotRequired
 
 from app.rules.audience import Audience
@@ -16,6 +17,9 @@ Mode = Literal["tactical", "prepared", "exploitation", "strategic"]
 Supply = Literal["in", "extended", "out"]
 Role = Literal["fighting", "artillery", "headquarters", "ship"]
 Size = Literal["company", "battalion"]
+
+BLOCK = 7
+"""Guns are filed by squares of this many columns and rows, so that finding them does not take the whole map."""
 
 MODES: dict[Mode, str] = {
     "tactical": "Tactical",
@@ -112,7 +116,8 @@ class Unit(Entity):
     def files(self) -> tuple[str, ...]:
         files = [f"at {self.position}", f"side {self.side}"]
         if self.counter.barrage:
-            files.append(f"guns {self.side}")
+            where = "afloat" if self.counter.role == "ship" else _block(self.position)
+            files += [f"guns {self.side}", f"guns {self.side} {where}"]
         if self.counter.role == "headquarters":
             files.append(f"headquarters {self.formation}")
         if len(self.seen_by) > 1:
@@ -201,6 +206,17 @@ class Unit(Entity):
             if self.assaulting:
                 view["assaulting"] = self.assaulting
         return view
+
+
+def _block(at: Hex) -> tuple[int, int]:
+    return int(at[: len(at) // 2]) // BLOCK, int(at[len(at) // 2 :]) // BLOCK
+
+
+def guns_near(battle: Battle, side: str, at: Hex, reach: int) -> list[Unit]:
+    """All the guns ashore within that many hexes, and some beyond."""
+    (column, row), blocks = _block(at), math.ceil(reach / BLOCK)
+    around = product(range(column - blocks, column + blocks + 1), range(row - blocks, row + blocks + 1))
+    return [gun for block in around for gun in battle.filed(Unit, f"guns {side} {block}")]
 
 
 def in_order(units: Iterable[Unit]) -> list[Unit]:

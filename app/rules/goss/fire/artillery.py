@@ -16,10 +16,10 @@ from app.rules.goss.fire.missions import FireMission, conclude, roll_volleys, wh
 from app.rules.goss.fire.report import Fired
 from app.rules.goss.fire.spotting import check_group, check_gun
 from app.rules.goss.fire.volleys import FACES, depleted, spread, volleys
-from app.rules.goss.staff import adv_of, army_of
+from app.rules.goss.staff import adv_of, army_of, staff
 from app.rules.goss.tables import Battle, Battling, d10
 from app.rules.goss.turn import acting_side
-from app.rules.goss.unit import Unit, in_order, names, own_unit, own_units
+from app.rules.goss.unit import Unit, guns_near, in_order, names, own_unit, own_units
 from app.rules.missions import aftermath_tags
 from app.rules.procedure import Decision
 from app.rules.refusals import Refusal
@@ -33,7 +33,11 @@ ENOUGH = 24
 def battery(battle: Battle, side: str, target: Hex, *, ships: bool) -> list[Unit]:
     """Those in range, then the nearest few that are not."""
     distance = battle.terrain.grid.distance
-    guns = [gun for gun in battle.filed(Unit, f"guns {side}") if (gun.counter.role == "ship") == ships]
+    guns = (
+        battle.filed(Unit, f"guns {side} afloat")
+        if ships
+        else guns_near(battle, side, target, staff(battle, side).longest_range)
+    )
     short_by = sorted((max(0, distance(gun.position, target) - gun.counter.range), gun.order, gun) for gun in guns)
     return [gun for _, _, gun in short_by[: sum(not short for short, _, _ in short_by) + NEAR_MISSES]]
 

@@ -41,8 +41,12 @@ class Barrage(Entity):
         return BarrageView(side=self.side, position=self.position, hits=self.hits, shifts=self.shifts)
 
 
+def barrage_id(side: str, at: Hex) -> str:
+    return f"barrage-{side}-{at}"
+
+
 def barrage(battle: Battle, side: str, at: Hex) -> Barrage:
-    key = f"barrage-{side}-{at}"
+    key = barrage_id(side, at)
     return battle.find(Barrage, key) or Barrage(id=key, side=side, position=at)
 
 
