@@ -20,18 +20,27 @@ def frame(game, play, actor):
     return plain(patch), [entry["text"] for entry in readable(play.logged, actor.reads)]
 
 
+def somewhere(game, actor, chance):
+    """Places anywhere on the map, and across the side's own lines of supply."""
+    terrain = game.board.terrain
+    if not hasattr(terrain, "grid"):
+        return [[chance.uniform(0, terrain.width), chance.uniform(0, terrain.height)] for _ in range(20)]
+    lines = [at for route in game.board.ruleset.routes(game.game(actor), None) for at in route["path"]]
+    return chance.sample(sorted(terrain.grid.axial), 20) + chance.sample(lines, min(len(lines), 20))
+
+
 def tamper(game, actor, chance):
     """A twin in which the other side has done, or the GM has changed, things that this seat is told nothing of."""
     twin, changed = game.twin(), 0
     enemies = [player(side) for side in game.sides if side != actor.side]
+    places = somewhere(game, actor, chance)
     for _ in range(12):
         units, known = twin.view()["units"], twin.view(actor)["units"]
         hidden = sorted(units.keys() - known.keys())
         wishes = [(enemy, action["command"]) for enemy in enemies for action in twin.actions(enemy)]
         if hidden:
-            # Only to where another of its side is, since a GM can put a unit in plain sight and leave it unseen.
-            unit, other = chance.choice(hidden), chance.choice(hidden)
-            wishes += [(GM, {"type": "place", "unit": unit, "position": units[other]["position"]})] * (len(wishes) + 1)
+            unit = chance.choice(hidden)
+            wishes += [(GM, {"type": "place", "unit": unit, "position": chance.choice(places)})] * (len(wishes) + 1)
             twin.board.state.apply({unit: replace(twin[unit], name=f"Renamed {changed}")})
             changed += 1
         if wishes:
@@ -47,7 +56,7 @@ def probes(game, actor, chance):
     everything = game.view()["units"]
     spare = [*everything, *(unit["position"] for unit in everything.values()), "nothing"]
     offered = [action["command"] for side in game.sides for action in game.actions(player(side))]
-    for command in chance.sample(offered, min(len(offered), 6)):
+    for command in chance.sample(offered, min(len(offered), 8)):
         yield command
         for field in sorted(command.keys() - {"type"}):
             value = chance.choice(spare)
@@ -70,7 +79,7 @@ def play_with_twins(scenario, preset, place):
     game, chance = Sandbox.of(scenario, preset, seed=place), random.Random(place)
     actor, differences = player(game.sides[place]), 0
     for number, move in enumerate(moves(chance, [player(side) for side in game.sides], game.actions, 150)):
-        if number % 6 == 0:
+        if number < 24 or number % 8 == 0:
             twin, changed = tamper(game, actor, chance)
             differences += changed
             assert (twin.view(actor), twin.actions(actor)) == (game.view(actor), game.actions(actor))
