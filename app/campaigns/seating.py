@@ -56,19 +56,19 @@ async def give_side(hub: Hub, table: LiveTable, actor: Actor, seat_id: str, side
 
 
 async def _changeable(connection: AsyncConnection, member: Membership, seat_id: str) -> None:
-    """So that a campaign always keeps a GM who can get in."""
+    """A campaign always keeps a GM who can get in, and an opponent at a table with no referee must consent."""
     member.require_gm()
     seat = member.other(seat_id)
     if seat.id == member.seat.id:
         raise Refusal("You cannot do that to your own seat.")
     if await connection.scalar(select(people.c.host).where(people.c.id == seat.person_id)):
         raise Forbidden("That is the host's seat.")
+    await check_seat_change(connection, member.seat.id, seat_id)
 
 
 async def change_role(hub: Hub, member: Membership, seat_id: str, role: Role) -> None:
     async with hub.database.transaction() as connection:
         await _changeable(connection, member, seat_id)
-        await check_seat_change(connection, member.seat.id, seat_id)
         await connection.execute(update(seats).filter_by(id=seat_id).values(role=role))
         if role == "spectator":
             await connection.execute(delete(sittings).filter_by(seat_id=seat_id))
@@ -81,7 +81,6 @@ async def reissue(hub: Hub, member: Membership, seat_id: str, purpose: Purpose) 
     """Shut out whoever holds the seat, and give a new secret for it. It opens that seat and nothing else of theirs."""
     async with hub.database.transaction() as connection:
         await _shut_out(connection, member, seat_id)
-        await check_seat_change(connection, member.seat.id, seat_id)
         secret = await issue(connection, purpose, seat_id=seat_id)
     await _hang_up(hub, member, seat_id)
     return secret
@@ -95,6 +94,7 @@ async def revoke(hub: Hub, member: Membership, seat_id: str) -> None:
             update(seats).filter_by(id=seat_id).values(revoked=True).returning(seats.c.invite_id)
         )
         await connection.execute(delete(invites).filter_by(id=invite_id))
+        await connection.execute(delete(sittings).filter_by(seat_id=seat_id))
     await _hang_up(hub, member, seat_id)
 
 

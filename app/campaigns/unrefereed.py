@@ -14,7 +14,7 @@ HOW = 'They can allow it once, under "at the table".'
 
 
 async def allow_seat_change(hub: Hub, table: LiveTable, seat_id: str, *, allowed: bool) -> None:
-    """A player's consent to one change: reissuing their seat, changing its role, or adding another to their side."""
+    """A player's consent to one change of their seat, or to one more joining their side."""
     if table.seats[seat_id].side is None:
         raise Forbidden("You play no side at this table.")
     mine = update(sittings).filter_by(table_id=table.heading.id, seat_id=seat_id)
@@ -41,7 +41,6 @@ async def check_seat_change(connection: AsyncConnection, gm_id: str, seat_id: st
 
 
 async def check_joining(connection: AsyncConnection, table_id: str, gm_id: str, seat_id: str, side: str | None) -> None:
-    """A revoked seat still counts as holding its side, so that revoking it opens nothing."""
     guarded = select(tables.c.id).where(tables.c.id == table_id, GUARDED).with_for_update(key_share=True)
     if not await connection.scalar(guarded):
         return

@@ -16,7 +16,7 @@ from app.rules.codec import encode
 from app.rules.command import Command, Focus
 from app.rules.consent import Ask, Claim, Consent, consent
 from app.rules.dice.roller import Dice
-from app.rules.entries import Entry, readable
+from app.rules.entries import Entry, counted, readable
 from app.rules.game import Play
 from app.rules.refusals import Malformed, Refusal
 from app.rules.undo import Rewind
@@ -101,7 +101,8 @@ async def _resolve(table: LiveTable, actor: Actor, command: Command) -> Play[Any
         await _rewind(table, play, command, actor.reads)
     elif isinstance(command, Ask) and isinstance(command.wish, Rewind):
         version, _ = await table.history.locate(command.wish.entry, actor.reads)
-        command.put(play, f"a point after “{(await table.history.last_public_text(version))[:120]}”")
+        text, since = await table.history.landmark(version)
+        command.put(play, f"a point after “{text[:120]}”, {counted(since, 'line')} back in the log that you share")
     elif isinstance(command, Consent) and isinstance(wish := command.granted(play), Rewind):
         consent(play, command)
         await _rewind(table, play, wish, None)

@@ -192,11 +192,6 @@ class LiveTable:
         noticed = {audience: view.update(state.entities, changes) for audience, view in self._views.items()}
         state.apply(changes)
         self.version += 1
-        if OUTCOME in changes and OUTCOME not in state.entities and not self.heading.refereed:
-            # The game is on again, so a GM who had come to see everything must not hear of this commit that way.
-            for watcher in self.watchers:
-                if watcher.actor.gm:
-                    watcher.close(TRY_AGAIN)
         shared: defaultdict[Any, dict[Any, Any]] = defaultdict(dict)
         for watcher in list(self.watchers):
             actor = watcher.actor

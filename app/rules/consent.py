@@ -48,10 +48,11 @@ class Request(Entity):
         return wish
 
 
-def _own_side(game: Game[Any, Any], *, playing: bool = True) -> Side:
+def _own_side(game: Game[Any, Any]) -> Side:
+    """Nothing reopens a finished game by consent, since a GM may by then have seen everything."""
     if game.actor.side is None:
         raise Forbidden("You play no side at this table.")
-    if playing and game.finished:
+    if game.finished:
         raise Refusal("This game is finished.")
     return game.get(Side, game.actor.side)
 
@@ -69,7 +70,7 @@ class Ask(Command):
 
     def put(self, play: Play[Any, Any], entry: str) -> None:
         """`entry` says where a rewind goes to, in words that every side may read."""
-        side = _own_side(play, playing=not isinstance(self.wish, Rewind))
+        side = _own_side(play)
         if isinstance(self.wish, Draw):
             question = f"{play.actor.name} offers a draw."
         elif play.actor.refereed:
@@ -103,7 +104,7 @@ class Consent(Command):
     agree: bool
 
     def granted(self, game: Game[Any, Any]) -> Draw | Place | Rewind | None:
-        side, request = _own_side(game, playing=False), game.find(Request, self.request)
+        side, request = _own_side(game), game.find(Request, self.request)
         if request is None:
             raise Refusal("That request is no longer open.")
         if self.agree and request.side == side.id:
@@ -119,8 +120,7 @@ def consent(play: Play[Any, Any], command: Consent) -> None:
     play.log(Event(kind="undo", text=f"{play.actor.name} {answer}.", side=play.actor.side or ""))
     play.final = True
     if isinstance(wish, Draw):
-        _own_side(play)
-        play.finish(None, "A draw is agreed.")
+        _end(play, [], "A draw is agreed.")
     elif isinstance(wish, Place):
         with play.acting_as(replace(play.actor, gm=True, refereed=True)):
             wish.apply(play)

@@ -128,18 +128,19 @@ class History:
             tag for (tag,) in await self.database.all(select(func.unnest(entries.c.tags)).where(*tagged).distinct())
         )
 
-    async def last_public_text(self, version: int) -> str:
-        """Of the game's own entries, at or before that version."""
+    async def landmark(self, version: int) -> tuple[str, int]:
+        """The game's last entry that everyone could read as of that version, and how many such have come since."""
+        public = (entries.c.table_id == self.table_id, _readable(frozenset([ALL])), _MOVE)
         [row] = await self.database.all(
             select(entries.c.body)
             .join(commits)
-            .where(
-                entries.c.table_id == self.table_id, entries.c.version <= version, _readable(frozenset([ALL])), _MOVE
-            )
+            .where(*public, entries.c.version <= version)
             .order_by(entries.c.version.desc(), entries.c.place.desc())
             .limit(1)
         )
-        return str(orjson.loads(row.body)["text"])
+        later = select(func.count()).select_from(entries.join(commits)).where(*public, entries.c.version > version)
+        [(since,)] = await self.database.all(later)
+        return str(orjson.loads(row.body)["text"]), since
 
     async def last_move(self, seat_id: str) -> int | None:
         mine = select(commits.c.version).where(

@@ -16,6 +16,7 @@ def card(game: Game[Any, Any], at: str | None, name: str | None, command: dict[s
     group = next((each for each in offered if each.name == name), None)
     if at and group is None:
         group, command = max((each for each in offered if each.opening), key=_is_open, default=None), None
+    at = at or (group.actions[0].get("at") if group and group.actions else None)
     command = (command or group.opening) if group and group.opening else None
     values: dict[str, Any] = {
         "at": at,

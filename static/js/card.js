@@ -1,7 +1,7 @@
 // The card that shows a command's odds before it is sent. The server draws it; this only says which command.
 import { $, on } from "./dom.js";
 import { lookAt, pixels } from "./map.js";
-import { reveal } from "./marks.js";
+import { frame } from "./marks.js";
 import { tableUrl } from "./sending.js";
 
 const LEAST_REACH_PX = 45;
@@ -9,6 +9,7 @@ const card = $("#card");
 const form = () => $("#card-form");
 let shown = null; // { at, group, command }, any of which may be missing
 let byKeyboard = false;
+let framed;
 
 function show(wanted) {
   // Until the new card comes, the old one must not send something that it does not show.
@@ -20,7 +21,11 @@ function show(wanted) {
 
 const vary = (fields) => show({ ...shown, command: { ...shown.command, ...fields } });
 
-export const showHex = (at) => show({ at });
+/** While a destination is wanted, an unlit hex with none of one's own in it is tried too, for the reason why not. */
+export function showHex(at) {
+  const own = $(`#counters [data-hex="${at}"]:not([data-formation=""])`);
+  return $("#preview .lit") && !own ? vary({ to: at }) : show({ at });
+}
 
 export function closeCard() {
   shown = null;
@@ -50,13 +55,12 @@ function yieldFocus(button, event) {
 on("click", "[data-group]", (button, event) => {
   const { at, group } = button.dataset;
   yieldFocus(button, event);
-  if (at) reveal(at);
+  if (at) frame([at]);
   show({ at, group, command: JSON.parse(button.value) });
 });
 on("click", "[data-set]", (element, event) => {
   yieldFocus(element, event);
-  if (element.matches(".lit.chosen")) $("#confirm").click();
-  else vary(JSON.parse(element.dataset.set));
+  vary(JSON.parse(element.dataset.set));
 });
 on("click", "[data-close]", closeCard);
 on("input", "#card [data-field]", (input) => vary({ [input.dataset.field]: Number(input.value) }));
@@ -69,7 +73,7 @@ on("htmx:after:request", "#card-form, #commands", (_, { detail: { ctx } }) => {
 
 on("htmx:after:settle", "#controls", () => {
   if (form()?.classList.contains("htmx-request")) return;
-  if ($(".decision")) closeCard();
+  if ($(".decision") && shown?.command) closeCard();
   else if (shown) show(shown);
 });
 
@@ -77,6 +81,8 @@ on("htmx:after:swap", "#card", () => {
   if (!form()) return void (shown = null);
   const command = form().querySelector("[name=command][type=hidden]")?.value;
   shown = { at: shown?.at, group: form().dataset.showing || undefined, command: command && JSON.parse(command) };
+  if (form().dataset.frame && framed !== shown.at) frame(form().dataset.frame.split(" "));
+  framed = form().dataset.frame && shown.at;
   if (byKeyboard) $("#confirm")?.focus();
   byKeyboard = false;
   const reach = form().dataset.reach && JSON.parse(form().dataset.reach);

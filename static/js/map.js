@@ -34,8 +34,8 @@ export function inView() {
   return [pointAt({ clientX: left, clientY: top }), pointAt({ clientX: right, clientY: bottom })];
 }
 
-export function lookAt([x, y], leastPixels = 0) {
-  if (pixels() < leastPixels) panzoom.zoom(leastPixels / fit(), { animate: false });
+export function lookAt([x, y], wantedPixels = pixels()) {
+  panzoom.zoom(wantedPixels / fit(), { animate: false });
   panzoom.pan((width / 2 - x) * fit(), (height / 2 - y) * fit());
 }
 

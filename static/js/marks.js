@@ -7,6 +7,7 @@ import { inView, lookAt, pixels, pointAt, viewport } from "./map.js";
 const READABLE = 58;
 const SYMBOLS = 26;
 const OPENING = 72;
+const CLEARANCE = 80; // pixels that the prompt and the buttons take
 
 function draw(name, attributes, text = "") {
   const element = document.createElementNS("http://www.w3.org/2000/svg", name);
@@ -15,27 +16,43 @@ function draw(name, attributes, text = "") {
   return element;
 }
 
-export function reveal(hex) {
-  const [[left, top], [right, bottom]] = inView();
-  const [x, y] = centre(hex);
-  if (x < left + ACROSS || x > right - ACROSS || y < top + ACROSS || y > bottom - ACROSS) lookAt([x, y]);
+/** Bring those hexes into view, clear of the prompt and the buttons, zooming out only if they need it. */
+export function frame(hexes) {
+  const [xs, ys] = [0, 1].map((axis) => hexes.map((hex) => centre(hex)[axis]));
+  const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+  const [[west, north], [east, south]] = inView();
+  const margin = ACROSS / 2 + (viewport.clientWidth < 500 ? 0 : CLEARANCE / pixels());
+  if (left > west + ACROSS / 2 && right < east - ACROSS / 2 && top > north + margin && bottom < south - margin) return;
+  const room = Math.min(viewport.clientWidth / (right - left + 2 * ACROSS), (viewport.clientHeight - CLEARANCE) / (bottom - top + 2 * ACROSS));
+  lookAt([(left + right) / 2, (top + bottom) / 2], Math.min(pixels(), room));
 }
 
-function shapes({ dataset }, number) {
-  const places = dataset.places.split(" ");
-  const [x, y] = centre(places[0]);
+const placesOf = (element) => element.dataset.places.split(" ");
+
+function shapes(element) {
   return [
-    draw("path", { class: "spot", d: places.map(outline).join("") }),
-    ...JSON.parse(dataset.paths).map((path) => draw("path", { class: "arrow", d: line(path) })),
-    ...(number ? [draw("text", { x: x - 30 + 22 * ((number - 1) % 3), y: y - 26 }, number)] : []),
+    draw("path", { class: "spot", d: placesOf(element).map(outline).join("") }),
+    ...JSON.parse(element.dataset.paths).map((path) => draw("path", { class: "arrow", d: line(path) })),
   ];
 }
 
-export const clearMarks = () => $("#marks").replaceChildren();
+export function clearMarks() {
+  $("#marks").replaceChildren();
+  $("#news").replaceChildren();
+}
 
 function mark(element) {
   $("#marks").replaceChildren(...shapes(element));
-  reveal(element.dataset.places.split(" ")[0]);
+  frame(placesOf(element));
+}
+
+/** What has happened since, numbered as in its list. */
+function markNews() {
+  const news = [...document.querySelectorAll("#recap [data-places]")];
+  const numbers = Map.groupBy(news.keys(), (n) => placesOf(news[n])[0]);
+  const label = ([hex, all]) => draw("text", { x: centre(hex)[0], y: centre(hex)[1] - 30 }, all.map((n) => n + 1).join(" "));
+  $("#news").replaceChildren(...news.flatMap(shapes), ...[...numbers].map(label));
+  if (news.length && !$(".decision")) frame([...numbers.keys()]);
 }
 
 /** Only the labels and counters in view are drawn in full, since a large map has thousands. */
@@ -55,23 +72,22 @@ function labelSoon() {
   settling = setTimeout(label, 60);
 }
 
-/** Open on the front line, close enough to read. */
+/** Open close enough to read: on what must be decided, or has happened, or else on the front line. */
 function begin() {
   const counters = [...document.querySelectorAll("#counters [data-hex]")];
   const enemies = counters.filter((counter) => !counter.dataset.formation);
   const hexes = (enemies.length ? enemies : counters).map((counter) => counter.dataset.hex).sort();
-  if (hexes.length && pixels() * ACROSS < READABLE) lookAt(centre(hexes[hexes.length >> 1]), OPENING / ACROSS);
+  const pressing = $(".decision[data-places]") ?? $("#recap [data-places]");
+  const at = pressing ? placesOf(pressing)[0] : hexes[hexes.length >> 1];
+  if (at && pixels() * ACROSS < READABLE) lookAt(centre(at), OPENING / ACROSS);
   // Panzoom draws on the next frame.
   requestAnimationFrame(label);
+  return Boolean(at);
 }
 
 if (grid) {
   let begun = false;
-  on("htmx:after:settle", "#pieces", () => {
-    if (begun) return labelSoon();
-    begun = true;
-    begin();
-  });
+  on("htmx:after:settle", "#pieces", () => (begun ? labelSoon() : (begun = begin())));
   $("#map").addEventListener("panzoomchange", labelSoon);
   viewport.addEventListener("pointermove", (event) => {
     const hex = event.pointerType === "mouse" && !event.buttons && hexAt(pointAt(event));
@@ -96,12 +112,10 @@ if (grid) {
     const decision = $(".decision");
     if (decision?.id === deciding) return;
     deciding = decision?.id;
-    clearMarks();
+    $("#marks").replaceChildren();
+    decision?.scrollIntoView({ block: "nearest" });
     if (decision?.dataset.places) mark(decision.querySelector("[data-places]:has(:checked)") ?? decision);
   });
 
-  on("htmx:after:settle", "#recap", () => {
-    const news = [...document.querySelectorAll("#recap [data-places]")];
-    if (news.length) $("#marks").replaceChildren(...news.flatMap((entry, n) => shapes(entry, n + 1)));
-  });
+  on("htmx:after:settle", "#recap", markNews);
 }

@@ -29,7 +29,7 @@ def test_one_card_a_mission_with_each_readers_share(table):
     )
     assert [(each["strength"], each["die"]) for each in onlooker["mission"]["volleys"]] == [(8, 7), (8, 5), (4, 9)]
     assert (firer["mission"]["ammunition"], firer["aftermath"]) == (
-        "6 against ADV 5: 1 gun depleted",
+        "rolled 6 against ADV 5: 1 gun depleted",
         ["Depleted: 1st FA."],
     )
     assert target["aftermath"] == ["The stack takes 2 fatigue.", "I Gren loses 1 step."]

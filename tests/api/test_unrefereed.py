@@ -76,6 +76,7 @@ def test_the_gm_cannot_reach_the_other_side_through_its_seats(match):
     puppet, rival = match.campaign.seat("Puppet").seat, match.rival.bot.seat
     for attempt in (
         ("POST", f"{{seats}}/{rival}/reissue"),
+        ("DELETE", f"{{seats}}/{rival}"),
         ("PATCH", f"{{seats}}/{rival}", {"role": "spectator"}),
         ("PUT", f"{{table}}/seats/{rival}", {"side": None}),
         ("PUT", f"{{table}}/seats/{puppet}", {"side": "axis"}),
@@ -86,8 +87,6 @@ def test_the_gm_cannot_reach_the_other_side_through_its_seats(match):
     assert Visitor(match.gm.bot.server).post(invite["path"], data={"name": "Sly"}).status_code == 409
     assert match.rival.view()["status"] == "playing"
 
-    assert match.manage("DELETE", f"{{seats}}/{rival}").status_code == 204
-    assert match.manage("PUT", f"{{table}}/seats/{puppet}", {"side": "axis"}).status_code == 409
     assert match.manage("PUT", f"{{table}}/seats/{puppet}", {"side": "allied"}).status_code == 200
 
 
@@ -117,11 +116,14 @@ def test_a_rewind_and_a_placing_need_the_opponents_consent(match):
     assert rival.view()["units"][hidden]["position"] == "0802"
 
 
-def test_a_rewind_after_the_end_draws_the_veil_again(match):
-    match.rival.do({"type": "resign"})
-    match.rival.do({"type": "ask", "wish": {"type": "rewind", "entry": match.rival.log()[0]["id"]}})
-    assert match.answer(match.gm, agree=True).status_code == 200
-    assert "Pionier" not in names(match.gm.view())
+def test_nothing_reopens_a_game_whose_gm_has_seen_everything(match):
+    rewind = {"type": "ask", "wish": {"type": "rewind", "entry": match.rival.log()[0]["id"]}}
+    match.gm.do(rewind)
+    [request] = match.gm.view()["requests"]
+    match.gm.do({"type": "resign"})
+    agree = {"type": "consent", "request": request, "agree": True}
+    assert match.gm.attempt(rewind).status_code == 409
+    assert match.gm.bot.request("POST", f"{match.path}/commands?as=axis", agree).status_code == 409
 
 
 def test_a_draw_is_offered_and_agreed_at_any_table(table):

@@ -124,7 +124,7 @@ def test_on_returning_what_happened_since_is_on_the_map(table, join):
     table.players["axis"].do({"type": "march", "units": [table.id_of("I Art")], "to": "0903"})
     ada.reload()
     expect(ada.locator(".recap li")).to_have_text(["II Gren moves to 0506."])
-    expect(ada.locator("#marks .arrow")).to_have_count(1)
+    expect(ada.locator("#news .arrow")).to_have_count(1)
 
 
 def test_with_no_referee_a_rewind_is_asked_for_and_agreed_by_pointing(server, new_page):
@@ -190,3 +190,18 @@ def test_the_browser_and_the_server_agree_on_where_hexes_are(server, new_page, l
         [[grid.centre(at) for at in grid.axial], first],
     )
     assert found == [[at, grid.distance(first, at)] for at in grid.axial]
+
+
+def test_coming_back_to_hits_shows_the_decision_the_news_and_the_stack_together(table, join):
+    ben = join(table, "Ben", "axis")
+    ben.get_by_text("Standing orders", exact=True).click()
+    button(ben, "Pass").click()
+    expect(button(ben, "Pass")).to_have_attribute("aria-pressed", "true")
+    table.gm.do(table.gm.actions()[0]["command"] | {"faces": [7, 5, 9, 0]})
+    table.gm.do(table.gm.actions()[-1]["command"])
+    ben.reload()
+    expect(ben.locator("#news text")).to_have_text("1")
+    ben.locator(".recap li").click(trial=True)
+    point_at_hex(ben, "0604")
+    ben.locator("#card .unit").first.click(trial=True)
+    button(ben, "Confirm").click(trial=True)

@@ -66,17 +66,18 @@ class HexMap:
         self, starts: Iterable[Hex], limit: float, cost: Callable[[Exit], float | None], most_hexes: int | None = None
     ) -> Iterator[tuple[Hex, float, Hex | None]]:
         """Each hex in reach, cheapest first, with its cost and the hex before it. A cost of None bars the way."""
-        heap: list[tuple[float, int, Hex, Hex | None]] = [(0, 0, start, None) for start in sorted(starts)]
+        # With a limit on hexes the shortest way comes first, or a cheap detour could use them up.
+        heap: list[tuple[int, float, int, Hex, Hex | None]] = [(0, 0, 0, start, None) for start in sorted(starts)]
         reached = set()
         while heap:
-            spent, steps, at, before = heapq.heappop(heap)
+            _, spent, steps, at, before = heapq.heappop(heap)
             if at in reached:
                 continue
             reached.add(at)
             yield at, spent, before
             for way in self.exits(at).values() if steps != most_hexes else ():
                 if way.to not in reached and (more := cost(way)) is not None and spent + more <= limit:
-                    heapq.heappush(heap, (spent + more, steps + 1, way.to, at))
+                    heapq.heappush(heap, (steps + 1 if most_hexes else 0, spent + more, steps + 1, way.to, at))
 
     @cached_property
     def _exits(self) -> dict[Hex, dict[Hex, Exit]]:

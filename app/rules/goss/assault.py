@@ -62,6 +62,19 @@ def attackers(battle: Battle, at: Hex) -> list[Unit]:
     return in_order(unit for near in around for unit in battle.filed(Unit, f"at {near}") if unit.assaulting == at)
 
 
+def drop_lost_attackers(play: Battling) -> None:
+    """After defensive fire: those who have retreated, or are at fatigue 2, make no assault."""
+    for assault in assaults(play):
+        for unit in attackers(play, assault.position):
+            if not unit.attack:
+                play.put(replace(unit, assaulting=None))
+        origins = tuple(sorted({unit.position for unit in attackers(play, assault.position)}))
+        if not origins:
+            play.remove(assault)
+        elif origins != assault.origins:
+            play.put(replace(assault, origins=origins))
+
+
 def is_pending(battle: Battle, assault: Assault) -> bool:
     """Both sides can tell, since each sees the hexes next to its own."""
     defended = stack(battle, assault.position, enemy_of(battle, assault.side))
@@ -176,7 +189,6 @@ def close_assaults(play: Battling) -> None:
             play.put(replace(unit, exerted=True))
         if assault.hits and attacking:
             enemy = enemy_of(play, assault.side)
-            stacks = [[unit for unit in attacking if unit.position == origin] for origin in assault.origins]
-            strongest = max(stacks, key=lambda units: (sum(unit.attack for unit in units), len(units)))
+            origin = max(assault.origins, key=lambda at: sum(unit.attack for unit in attacking if unit.position == at))
             inflict(play, enemy, at, stack(play, at, enemy), assault.hits[0])
-            inflict(play, assault.side, strongest[0].position, strongest, assault.hits[1])
+            inflict(play, assault.side, origin, stack(play, origin, assault.side), assault.hits[1])

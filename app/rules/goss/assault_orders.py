@@ -25,6 +25,8 @@ def check_attacker(battle: Battle, unit: Unit, target: Hex) -> None:
         raise Refusal(f"{unit.name} is marked to assault {unit.assaulting} already.")
     if not unit.attack:
         raise Refusal(f"{unit.name} {'is at fatigue 2' if unit.counter.attack else 'has no attack factor'}.")
+    if unit.dug:
+        raise Refusal(f"{unit.name} has spent this turn digging.")
     if unit.mode == "strategic":
         raise Refusal(f"{unit.name} is in Strategic mode.")
     if not can_cross(battle, [unit], target):
@@ -96,7 +98,8 @@ class MakeAssault(Command):
     def odds(self, game: Battle) -> Odds:
         assault = _marked(game, self.target)
         if not is_pending(game, assault):
-            raise Refusal("That assault is over.")
+            empty = "The enemy has gone, so there is nothing to roll. You can advance in the next phase."
+            raise Refusal("That assault has been rolled." if assault.hits else empty)
         dealt = min(game.rules.fire.most_shifts, barrage(game, assault.side, self.target).shifts_dealt)
         return forecast(game, self.target, attackers(game, self.target), dealt)
 

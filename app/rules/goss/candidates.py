@@ -1,6 +1,6 @@
 """What could be done in each phase. Each command's own check says which of these are legal."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -56,7 +56,9 @@ def for_target(battle: Battle, side: str, at: Hex) -> Iterator[Candidate]:
     phase, place = turn(battle).phase, battle.terrain.named(at)
     if phase == "marking":
         near = neighbours_of(battle, side, at)
-        keys = [unit.id for unit in near if not why_not(check_attacker, battle, unit, at)] or [u.id for u in near[:1]]
+        keys = [unit.id for unit in near if not why_not(check_attacker, battle, unit, at)] or [
+            unit.id for unit in near if not unit.assaulting
+        ][:1]
         if keys:
             yield Candidate(
                 "Mark assault", f"Mark an assault on {place}", MarkAssault(type="mark", target=at, units=keys)
@@ -112,7 +114,8 @@ def _heaviest(
     return max(groups, key=lambda group: sum(battle.get(Unit, key).points for key in group[1]))
 
 
-def for_staff(battle: Battle, side: str) -> Iterator[Candidate]:
+def for_staff(battle: Battle, side: str, first: Sequence[Unit] = ()) -> Iterator[Candidate]:
+    """`first` are guns to restock before any others."""
     phase = turn(battle).phase
     if phase == "allocation":
         half = AllocateAir(type="allocate_air", side=side, am=staff(battle, side).air_a_day // 2)
@@ -124,7 +127,7 @@ def for_staff(battle: Battle, side: str) -> Iterator[Candidate]:
                 yield Candidate("Send trucks", f"Send {army.name}'s trucks", even)
     elif phase == "administration":
         by_army: dict[str, list[Unit]] = {}
-        for gun in restockable(battle, side):
+        for gun in sorted(restockable(battle, side), key=lambda gun: gun not in first):
             by_army.setdefault(army_of(battle, gun).id, []).append(gun)
         for guns in by_army.values():
             some = guns[: battle.rules.fire.restocks]

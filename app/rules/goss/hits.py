@@ -48,7 +48,9 @@ def inflict(play: Battling, side: str, at: Hex, units: Sequence[Unit], hits: int
     what = f"{counted(hits, 'hit')} on {play.terrain.named(at)}"
     chances = []
     if units and hits > 1:
-        chances = [Chance(label="holds if it must check", chance=1 if is_fortified(play, at) else _rating(units) / 10)]
+        chances = [
+            Chance(label="to pass a proficiency check", chance=1 if is_fortified(play, at) else _rating(units) / 10)
+        ]
     play.ask(
         HitsDecision(
             id=play.new_id(),
@@ -126,6 +128,9 @@ class TakeHits(Command):
         left = decision.hits - self.fatigue
         parts = [f"{self.fatigue} as fatigue"] * (self.fatigue > 0) + ["1 on the works"] * self.works
         parts += [f"{left - self.works} on the units"] * (left > self.works)
+        spare = 0 if left < 3 else fatigue_room(battle.rules, units) - self.fatigue
+        if left - self.works - spare >= sum(unit.steps for unit in units):
+            return f"Stand: {', '.join(parts)}, which destroys the stack"
         return f"Stand: {', '.join(parts)}" + ", with a check" * (left > 1 and not is_fortified(battle, decision.at))
 
     def odds(self, game: Battle) -> None:
@@ -235,7 +240,7 @@ def _ask_losses(play: Battling, struck: Struck, hits: int, fatigue: tuple[int, i
         routed=routed,
     )
     only, *others = decision.answers(play)
-    if others:
+    if others and hits - fatigue[1] < sum(unit.steps for unit in struck.stack(play)):
         play.ask(decision)
     else:
         only.carry_out(play, decision)

@@ -42,7 +42,6 @@ def _own_formation(battle: Battle, key: str) -> Formation:
 def end_phase_for(play: Battling, side: str) -> None:
     now = turn(play)
     play.put(replace(now, acting=tuple(other for other in now.acting if other != side)))
-    # What comes next may show something: who is asked, or what a new turn brings into sight.
     play.reveals()
 
 
@@ -83,8 +82,6 @@ class Assign(Command):
         require_phase(game, unit.side, "command")
         if game.get(Formation, unit.formation).echelon == "division" or unit.counter.role in ("headquarters", "ship"):
             raise Refusal(f"{unit.name} is not an asset that can be assigned.")
-        if unit.ordered:
-            raise Refusal(f"{unit.name} has been reassigned today.")
         if formation.side != unit.side or formation.id == unit.command:
             raise Refusal(f"{unit.name} cannot be assigned to {formation.name}.")
 
@@ -115,7 +112,9 @@ class Deliver(Command):
         after = _stocked(game, army, self.ammunition)
         need = game.rules.supply.fuel_a_day * len(_burners(game, army))
         stocks = f"AmP {army.ammunition} → {after.ammunition}. Fuel {army.fuel} → {after.fuel}, and {need} burns today."
-        return plain_odds(f"{self.ammunition} for ammunition, {army.trucks - self.ammunition} for fuel", stocks)
+        return plain_odds(
+            f"{army.name}: {self.ammunition} for ammunition, {army.trucks - self.ammunition} for fuel", stocks
+        )
 
     def apply(self, play: Battling) -> None:
         self.odds(play)

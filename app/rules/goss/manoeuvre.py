@@ -78,7 +78,7 @@ class Deploy(Command):
 
 
 class SetMode(Command):
-    """Once a turn for each unit. A mode lasts until it is changed."""
+    """A mode lasts until it is changed."""
 
     type: Literal["mode"]
     units: Units
@@ -86,8 +86,6 @@ class SetMode(Command):
 
     def odds(self, game: Battle) -> None:
         for unit in _land_units(game, self.units, "mode"):
-            if unit.ordered:
-                raise Refusal(f"{unit.name} has changed mode this turn.")
             if unit.supply == "out":
                 raise Refusal(f"{unit.name} is out of supply, and must stay in Tactical mode.")
             if self.mode == "exploitation" and not (unit.counter.mechanised and unit.fights):
@@ -138,7 +136,7 @@ class Dig(Command):
         play.put(
             replace(works, level=works.level if left else key, progress=works.progress + 1, dug_on=turn(play).step)
         )
-        play.put(replace(unit, moved=True, exerted=True))
+        play.put(replace(unit, moved=True, dug=True, exerted=True))
         look_at(play, [unit.position])
         state = f"{counted(left, 'more turn')} to {level.name}" if left else level.name
         note(play, unit.side, f"{unit.name} digs at {unit.position}: {state}.", unit.position)

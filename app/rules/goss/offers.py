@@ -80,6 +80,12 @@ def phase_actions(battle: Battle, side: str, most: int) -> Iterator[Action]:
         seen = [unit.position for unit in seen_enemies(battle, side)]
         # Hexes that have had their fire go last, so that what is next is found without trying them all.
         seen.sort(key=lambda at: battle.find(Barrage, barrage_id(side, at)) is not None)
+        if phase == "assault":
+            # Those still to be rolled come first, and the bar keeps room for the book's result of one that has been.
+            marked, most = (
+                [each.position for each in sorted(assaults(battle), key=lambda each: each.hits is not None)],
+                LISTED,
+            )
         targets = marked if phase in ("assault", "advance") else sorted(seen, key=lambda at: at not in marked)
         each = (list(_legal(battle, side, for_target(battle, side, at), at=at, detailed=False)) for at in targets)
     for actions in islice(filter(None, each), most):
@@ -126,6 +132,9 @@ def _at(battle: Battle, side: str, at: Hex) -> Iterator[Action | Barred]:
         able = [battle.get(Unit, key) for key, actions in alone.items() if actions]
         yield from _of_units(battle, able, detailed=False) if able[1:] else ()
         yield from (action for actions in alone.values() for action in actions)
+    elif depleted := [gun for gun in stack(battle, at, side) if gun.depleted]:
+        if turn(battle).phase == "administration":
+            yield from _legal(battle, side, for_staff(battle, side, depleted), at=at, detailed=True)
     elif not stack(battle, at, side):
         for candidate in for_target(battle, side, at):
             refusal = why_not(candidate.command.check, battle)

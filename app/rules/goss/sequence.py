@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from app.rules.entries import Event, Roll
-from app.rules.goss.assault import Assault, assaults, close_assaults, is_pending
+from app.rules.goss.assault import Assault, assaults, close_assaults, drop_lost_attackers, is_pending
 from app.rules.goss.fire.barrage import Barrage, apply_results
 from app.rules.goss.logistics import close_administration, close_logistics, end_phase_for
 from app.rules.goss.offers import phase_actions
@@ -31,14 +31,19 @@ def advance(play: Battling) -> None:
             _next(play)
         elif not now.acting:
             play.put(replace(now, closed=True))
+            play.reveals()
             _close(play)
             play.run()
         elif not _obey(play):
             break
     now, deciding = turn(play), {decision.side for decision in play.all(Decision)}
-    waiting = () if play.finished else tuple(side for side in play.sides if side in (deciding or now.acting))
+    # A side's decisions in its own phase do not show while it is waiting for the other's.
+    asked = deciding - set(now.owners) or deciding or now.acting
+    waiting = () if play.finished else tuple(side for side in play.sides if side in asked)
     if waiting != now.waiting:
         play.put(replace(now, waiting=waiting))
+        # The other side may now act unseen on what this command did.
+        play.reveals()
     report_sightings(play)
 
 
@@ -59,6 +64,9 @@ def _obey(play: Battling) -> bool:
 
 def _next(play: Battling) -> None:
     now = turn(play)
+    play.reveals()
+    if now.phase == "defensive":
+        drop_lost_attackers(play)
     if now.phase in ("opportunity", "defensive", "artillery", "assault"):
         finish_if_wiped_out(play)
     if now.step + 1 == plan(play).turns * len(SEQUENCE):
@@ -153,13 +161,14 @@ def _close(play: Battling) -> None:
 
     # The combat phase is tidied away only as the player turn ends, when the enemy is told of a change anyway.
     over = phase == "administration"
-    if over or phase == "opportunity":
-        for entity in (*play.all(Barrage), *play.all(Assault)):
-            play.remove(entity)
+    for entity in (*play.all(Barrage), *play.all(Assault)) if over else ():
+        play.remove(entity)
+    for each in play.all(Barrage) if phase == "opportunity" else ():
+        play.put(replace(each, artillery=False, air=0))
     for unit in play.filed(Unit, "busy"):
         fresh = replace(unit, ordered=False) if unit.ordered else unit
         if over:
-            fresh = replace(fresh, moved=False, fired=0, spotted=(), shifts=0, assaulting=None)
+            fresh = replace(fresh, moved=False, dug=False, fired=0, spotted=(), shifts=0, assaulting=None)
         elif phase == "opportunity" and unit.side == player:
             fresh = replace(fresh, fired=0, spotted=())
         if fresh is not unit:

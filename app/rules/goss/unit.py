@@ -108,6 +108,7 @@ class Unit(Entity):
     # These last for a phase or so.
     ordered: bool = False
     moved: bool = False
+    dug: bool = False
     fired: int = 0
     spotted: tuple[Hex, ...] = ()
     shifts: int = 0

@@ -90,3 +90,22 @@ def test_fatigue_2_bars_attacking_and_quarters_defence():
     assert field["A"].defence == 2
     with pytest.raises(Refusal, match="fatigue 2"):
         field.do("mark", target="0605", units=field.ids("A"))
+
+
+def test_attackers_shelled_to_fatigue_2_make_no_assault():
+    field = marked(["T:grenadier:0605", "Gun:horse-150:0905"])
+    field.until("defensive")
+    field.fire("0505", "T", "Gun", faces=[7, 0])
+    field.end_phase()
+    field.choose("Stand: 2 as fatigue")
+    assert (field["A"].assaulting, field["assault-0605"].origins) == (None, ("0506",))
+
+
+def test_an_agreed_result_cannot_be_taken_back():
+    field = marked()
+    field.until("assault")
+    field.do("assault", target="0605")
+    field.do("enter_result", target="0605", on_defender=0, on_attacker=1)
+    field.choose("Agree", actor=AXIS)
+    with pytest.raises(Refusal, match="nothing to take back"):
+        field.do("take_back", AXIS)

@@ -211,11 +211,30 @@ def test_the_error_roll_drifts_at_eight_and_aborts_at_nine_with_woods_and_flak()
     assert strike(air_field(), "Eye", 9)["verdict"] == "aborted"
 
 
-def test_stray_bombs_hit_ones_own():
-    field = air_field(preset="book")
-    strike(field, "Eye", 8, 1, 9)
-    [decision] = field.view(ALLIED)["decisions"].values()
-    assert decision["at"] == "0505"
+@pytest.mark.parametrize("preset", ["basic", "book"])
+def test_stray_bombs_hit_ones_own_without_showing_the_enemy_that_they_are_there(preset):
+    seen = []
+    for at in ("0706", "0101"):
+        eyes = ["Eye:rifle:0305", f"Tank:tank:{at}"]
+        field = Field.at("air", eyes, ["T:rifle:0303"], allies={"air": 8}, vantage={"0305": 1}, preset=preset)
+        strike(field, "Eye", 8, 6, 9)
+        assert [each["at"] for each in field.view(ALLIED)["decisions"].values()] == ["0706"] * (at == "0706")
+        seen.append((field.view(AXIS)["turn"], field.log(AXIS)[-1]["text"]))
+    assert seen[0] == seen[1]
+
+
+def test_guns_of_several_corps_check_against_the_lowest_adv_in_any_order():
+    field = Field.at("artillery", ["Eye:rifle:0505", *BATTERY], TARGET, allies={"other": ["X:howitzer-105:0305"]})
+    field.edit("allied armour", adv=3)
+    odds = [field.odds("fire", **field.mission("0605", "Eye", *guns))["spreads"] for guns in (["G0", "X"], ["X", "G0"])]
+    assert odds[0] == odds[1]
+    assert odds[0][2]["chances"][0] == pytest.approx(0.3)
+
+
+def test_a_gun_cannot_join_a_mission_only_to_fire_nothing():
+    field = Field.at("artillery", ["Eye:rifle:0505", "Big:howitzer-155:0305", *BATTERY], TARGET)
+    with pytest.raises(Refusal, match="G0 would fire nothing"):
+        field.fire("0605", "Eye", "Big", "G0", decline=True)
 
 
 @pytest.mark.parametrize(

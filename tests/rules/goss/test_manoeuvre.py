@@ -161,3 +161,8 @@ def test_sides_set_up_unseen_in_their_own_zones():
     field.until("allocation")
     assert field.seen(AXIS)
     assert 95 <= len(field.view()["units"]) <= 105
+
+
+def test_a_cheap_detour_does_not_use_up_a_prepared_assaults_two_hexes():
+    field = Field.at("movement", ["Mech:tank:0505:prepared"], FAR, terrain={"0504": "forest"})
+    assert costs(field, "Mech")["0503"] == 5

@@ -30,7 +30,7 @@ def test_sixteen_points_and_two_amp_are_four_eights_and_deplete_two_beyond_the_r
     field = guns_on("rifle")
     entry = field.fire("0605", "Eye", "A", "D", intensive=2, faces=[0, 0, 0, 0, 0])
     assert strengths(entry) == [8, 8, 8, 8]
-    assert entry["mission"]["ammunition"] == "3 against ADV 5: 2 guns depleted; 2 AmP spent"
+    assert entry["mission"]["ammunition"] == "rolled 3 against ADV 5: 2 guns depleted; 2 AmP spent"
     assert (field["A"].depleted, field["D"].depleted, field["allied army"].ammunition) == (True, True, 2)
 
 

@@ -10,8 +10,9 @@ from app.rules.command import Id, Odds
 from app.rules.entries import Chance, Roll, counted
 from app.rules.geometry.hexes import Hex
 from app.rules.goss.fire.artillery import battery, gun_choices
-from app.rules.goss.fire.barrage import barrage
+from app.rules.goss.fire.barrage import barrage, land_on
 from app.rules.goss.fire.missions import FireMission, conclude, roll_volleys
+from app.rules.goss.fire.modifiers import ashore
 from app.rules.goss.fire.report import Fired
 from app.rules.goss.fire.spotting import capacity, check_gun, check_ships
 from app.rules.goss.fire.volleys import FACES
@@ -90,6 +91,9 @@ class AirStrike(FireMission):
         if fell_on:
             roll_volleys(play, fired, [self.points * table.air_point])
         conclude(play, fired)
+        # At once in either preset, while the enemy is waiting anyway and so learns nothing from the pause.
+        if fell_on and ashore(play, fell_on, side):
+            land_on(play, side, fell_on, fired.hits, fired.shifts, (fired.id,))
 
     def _drift(self, play: Battling) -> Hex:
         around = sorted(play.terrain.grid.neighbours(self.target))

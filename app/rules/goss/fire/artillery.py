@@ -45,12 +45,13 @@ def battery(battle: Battle, side: str, target: Hex, *, ships: bool) -> list[Unit
 def gun_choices(
     battle: Battle, guns: Sequence[Unit], chosen: Sequence[str], target: Hex, check: Callable[[list[Unit]], None]
 ) -> list[dict[str, Any]]:
-    """Each with its points, or with why it cannot be added to those chosen."""
+    """Its points, whether it could fire at all, and any reason that it cannot join those chosen."""
     group = [gun for gun in guns if gun.id in chosen]
     return [
-        {"unit": gun.id, "points": gun.points}
-        | (why_not(check_gun, battle, gun, target) or ({} if gun.id in chosen else why_not(check, [*group, gun])))
+        {"unit": gun.id, "points": gun.points, "able": not unable}
+        | (unable or ({} if gun.id in chosen else why_not(check, [*group, gun])))
         for gun in guns
+        for unable in [why_not(check_gun, battle, gun, target)]
     ]
 
 
@@ -76,7 +77,7 @@ class Shoot:
 
     @property
     def checking(self) -> list[Unit]:
-        return [gun for gun in self.guns if gun.depletes]
+        return in_order(gun for gun in self.guns if gun.depletes)
 
 
 class Artillery(FireMission):
@@ -106,6 +107,8 @@ class Artillery(FireMission):
         strengths = volleys(battle.rules.fire, sum(gun.points for gun in guns), self.intensive, decline=self.decline)
         if not strengths:
             raise Refusal("With the remainder declined, there is no volley left to fire.")
+        if self.decline and sum(gun.points for gun in guns) % battle.rules.fire.volley >= guns[-1].points:
+            raise Refusal(f"With the remainder declined, {guns[-1].name} would fire nothing. Leave it out.")
         return Shoot(side, spotter, guns, strengths)
 
     def choices(self, game: Battle) -> dict[str, Any]:
@@ -128,7 +131,7 @@ class Artillery(FireMission):
             fired=len(shoot.strengths),
             intensive=self.intensive,
             extended=any(gun.supply == "extended" for gun in guns),
-            adv=adv_of(battle, guns[0]),
+            adv=_adv(battle, guns),
             guns=len(guns),
         )
 
@@ -182,7 +185,7 @@ class Artillery(FireMission):
             deplete(play, [gun.id for gun in shoot.checking], fired.id)
 
     def _check_ammunition(self, play: Battling, shoot: Shoot, fired: Fired) -> int:
-        army, adv, die = army_of(play, shoot.checking[0]), adv_of(play, shoot.checking[0]), d10(play)
+        army, adv, die = army_of(play, shoot.checking[0]), _adv(play, shoot.checking), d10(play)
         if self.intensive:
             play.put(replace(army, ammunition=army.ammunition - self.intensive))
         lost = self._depleted(play, shoot, die)
@@ -190,17 +193,22 @@ class Artillery(FireMission):
             modifier("Volleys after the first", len(shoot.strengths) - 1),
             modifier("Extended supply", play.rules.fire.extended * any(g.supply == "extended" for g in shoot.checking)),
         )
-        result = f"against ADV {adv}: {counted(lost, 'gun')} depleted"
+        result = f"against ADV {adv}: {counted(lost, 'gun') if lost else 'none'} depleted"
         total = die + net(dms)
         fired.ammunition_roll = Roll(
             label="Ammunition", faces=[die], sides=10, modifiers=dms, total=total, result=result
         )
-        fired.ammunition = f"{total} {result}" + (f"; {self.intensive} AmP spent" if self.intensive else "")
+        fired.ammunition = f"rolled {total} {result}" + (f"; {self.intensive} AmP spent" if self.intensive else "")
         return lost
 
 
+def _adv(battle: Battle, guns: Sequence[Unit]) -> int:
+    """Of guns from more than one corps, the lowest."""
+    return min(adv_of(battle, gun) for gun in guns)
+
+
 def _most_intensive(battle: Battle, guns: Sequence[Unit]) -> int:
-    checking = [gun for gun in guns if gun.depletes]
+    checking = in_order(gun for gun in guns if gun.depletes)
     full = sum(gun.points for gun in guns) // battle.rules.fire.volley
     return min(full, army_of(battle, checking[0]).ammunition) if checking else 0
 

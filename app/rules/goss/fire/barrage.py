@@ -6,10 +6,10 @@ from typing_extensions import TypedDict
 
 from app.rules.audience import Audience
 from app.rules.geometry.hexes import Hex
-from app.rules.goss.fire.modifiers import occupants
+from app.rules.goss.fire.modifiers import ashore
 from app.rules.goss.hits import inflict
 from app.rules.goss.tables import Battle, Battling
-from app.rules.goss.unit import Unit, enemy_of
+from app.rules.goss.unit import enemy_of
 from app.rules.state import Entity
 
 
@@ -55,9 +55,11 @@ def apply_results(play: Battling, firer: str) -> None:
     landed = sorted((each for each in play.all(Barrage) if each.side == firer and each.missions), key=lambda b: b.id)
     for each in landed:
         play.put(replace(each, hits=0, shifts=0, missions=(), shifts_dealt=each.shifts_dealt + each.shifts))
-        units = occupants(play, each.position, firer)
-        for unit in units if each.shifts else ():
-            shifts = min(play.rules.fire.most_shifts, unit.shifts + each.shifts)
-            play.put(replace(play.get(Unit, unit.id), shifts=shifts))
-        side = units[0].side if units else enemy_of(play, firer)
-        inflict(play, side, each.position, units, each.hits, each.missions)
+        land_on(play, enemy_of(play, firer), each.position, each.hits, each.shifts, each.missions)
+
+
+def land_on(play: Battling, side: str, at: Hex, hits: int, shifts: int, missions: tuple[str, ...]) -> None:
+    units = ashore(play, at, side)
+    for unit in units if shifts else ():
+        play.put(replace(unit, shifts=min(play.rules.fire.most_shifts, unit.shifts + shifts)))
+    inflict(play, side, at, units, hits, missions)

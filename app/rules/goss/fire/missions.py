@@ -12,7 +12,7 @@ from app.rules.goss.fire.barrage import apply_results, barrage
 from app.rules.goss.fire.modifiers import assumed_drms, true_drms
 from app.rules.goss.fire.report import Fired, report
 from app.rules.goss.fire.spotting import capacity, check_spotter, most_guns, watchers
-from app.rules.goss.fire.volleys import held, hit_chances, land, shift_chances
+from app.rules.goss.fire.volleys import held, hit_chances, in_words, land, shift_chances
 from app.rules.goss.tables import Battle, Battling, d10
 from app.rules.goss.turn import acting_side, plan, turn
 from app.rules.goss.unit import Unit, own_unit, seen_enemy, stack
@@ -76,7 +76,7 @@ class FireMission(Command):
         top = seen_enemy(battle, self.target, side)
         assumed = f"only {top.name}, the counter that you see" if top else "a lone company, though you see nobody there"
         return Odds(
-            title=f"{what}: {'volleys' if strengths[1:] else 'a volley'} of {', '.join(map(str, strengths))}",
+            title=f"{what}: {in_words(strengths)}",
             modifiers=drms + [modifier(f"Held to ±{table.drm_limit}", drm - net(drms))] * (drm != net(drms)),
             chances=[
                 Chance(label="a hit or more", chance=sum(hits[1:])),

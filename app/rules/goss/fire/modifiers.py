@@ -13,8 +13,12 @@ from app.rules.goss.works import cover
 
 
 def occupants(battle: Battle, at: Hex, firer: str) -> list[Unit]:
-    """Whoever is there: stray bombs may fall on the firer's own."""
-    return stack(battle, at, enemy_of(battle, firer)) or stack(battle, at, firer)
+    """The enemy's alone. Both sides learn the DRM, so the firer's own under stray bombs must not count in it."""
+    return ashore(battle, at, enemy_of(battle, firer))
+
+
+def ashore(battle: Battle, at: Hex, side: str) -> list[Unit]:
+    return [unit for unit in stack(battle, at, side) if unit.counter.role != "ship"]
 
 
 def true_drms(battle: Battle, at: Hex, firer: str, spotter: Unit | None) -> list[Modifier]:

@@ -6,6 +6,7 @@ from app.rules.audience import ONLOOKERS, REFEREES
 from app.rules.entries import Event, Mission, Modifier, Roll, Volley, counted, modifier, signed
 from app.rules.geometry.hexes import Hex
 from app.rules.goss.fire.modifiers import occupants
+from app.rules.goss.fire.volleys import in_words
 from app.rules.goss.staff import Formation
 from app.rules.goss.tables import Battling
 from app.rules.goss.turn import turn
@@ -89,12 +90,10 @@ def _share(play: Battling, fired: Fired, sides: set[str]) -> tuple[Event, list[s
     title = f"{fired.type} on {play.terrain.named(at)}" + (
         f", astray from {fired.target}" if at != fired.target else ""
     )
-    strengths = ", ".join(str(volley["strength"]) for volley in fired.volleys)
+    strengths = in_words([volley["strength"] for volley in fired.volleys]) if fired.volleys else ""
     event = Event(
         kind="mission",
-        text=f"{title}: volleys of {strengths} at DRM {signed(fired.drm)}; {verdict}."
-        if strengths
-        else f"{title}: {verdict}.",
+        text=f"{title}: {strengths} at DRM {signed(fired.drm)}; {verdict}." if strengths else f"{title}: {verdict}.",
         title=title,
         side=fired.side,
         rolls=rolls,

@@ -1,7 +1,7 @@
 """The arithmetic of a mission: volleys, their results, and ammunition. The odds and the dice both use it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from app.rules.entries import Volley
 from app.rules.goss.tables import FireTable
@@ -12,6 +12,10 @@ FACES = range(10)
 def volleys(table: FireTable, points: int, intensive: int = 0, *, decline: bool = False) -> list[int]:
     full, remainder = divmod(points, table.volley)
     return [table.volley] * (full + intensive) + [remainder] * (remainder > 0 and not decline)
+
+
+def in_words(strengths: Sequence[int]) -> str:
+    return f"{'volleys' if strengths[1:] else 'a volley'} of {', '.join(map(str, strengths))}"
 
 
 def held(table: FireTable, drm: int) -> int:
