@@ -54,6 +54,10 @@ class Actor:
     def plays(self, side: str) -> bool:
         return side == self.side or self.audience == REFEREE
 
+    def decides(self, side: str, seat: str | None) -> bool:
+        """For something of that side's which may be one seat's alone. A referee can stand in for anyone."""
+        return self.plays(side) and (self.umpire or seat in (None, self.seat))
+
     def confined_to(self, side: str) -> "Actor":
         return replace(self, gm=False, side=side, audience=Audience.of([side]))
 

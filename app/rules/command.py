@@ -82,6 +82,8 @@ class Action(TypedDict):
     """The hex to point at for it."""
     asks: NotRequired[str]
     """A field of the command that a player chooses by pointing; its value here is only an example."""
+    more: NotRequired[bool]
+    """It is seldom wanted, so the page keeps it behind a button."""
     hint: NotRequired[str]
     """A word on what it costs."""
     advised: NotRequired[bool]

@@ -84,6 +84,8 @@ class Event(TypedDict):
     rolls: NotRequired[list[Roll]]
     total: NotRequired[int]
     verdict: NotRequired[str]
+    gist: NotRequired[str]
+    """Its results in a few words, where they are too many to show until asked for."""
     success: NotRequired[bool]
     results: NotRequired[list[Result]]
     shot: NotRequired[Shot]

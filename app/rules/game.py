@@ -97,11 +97,17 @@ class Game(Generic[R, T]):
         if decision is None or not self.actor.audience.sees(decision.seen_by):
             raise Refusal("That decision is no longer open.")
         self.require_side(decision.side)
+        if not self.actor.decides(decision.side, decision.seat):
+            raise Forbidden("That is another player's decision.")
         return decision
 
     def decisions(self, kind: type[D]) -> Iterator[D]:
         """The actor's open decisions."""
-        return (each for each in sorted(self.all(kind), key=lambda each: each.id) if self.actor.plays(each.side))
+        return (
+            each
+            for each in sorted(self.all(kind), key=lambda each: each.id)
+            if self.actor.decides(each.side, each.seat)
+        )
 
 
 class Play(Game[R, T]):

@@ -6,8 +6,11 @@ from app.rules.goss.ruleset import Goss
 from app.rules.refusals import Unknown
 from app.rules.ruleset import Ruleset, Scenario
 from app.rules.traveller.ruleset import Traveller
+from app.rules.traveller.scene.ruleset import BETWEEN_FIGHTS, Scene
 
-GAMES: tuple[Ruleset[Any, Any], ...] = (Traveller(), Goss())
+ROSTER: tuple[Ruleset[Any, Any], Scenario] = (Scene(), BETWEEN_FIGHTS)
+"""Each campaign has one table of this, which keeps its roster."""
+GAMES: tuple[Ruleset[Any, Any], ...] = (Traveller(), Goss(), ROSTER[0])
 RULESETS: dict[str, Ruleset[Any, Any]] = {ruleset.id: ruleset for ruleset in GAMES}
 
 

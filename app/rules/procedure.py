@@ -29,6 +29,7 @@ class DecisionView(TypedDict):
     question: str
     chances: NotRequired[list[Chance]]
     at: NotRequired[str]
+    seat: NotRequired[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +43,8 @@ class Decision(Entity):
     seen_by: tuple[str, ...]
     chances: tuple[Chance, ...] = ()
     """To help the deciding side, who alone see them."""
+    seat: str | None = None
+    """The one player on that side whose decision it is, if it is not for any of them."""
     at: str = ""
     """The hex that it is about."""
 
@@ -51,6 +54,8 @@ class Decision(Entity):
         view = DecisionView(kind=self.kind, side=self.side, question=self.question)
         if self.chances and audience.is_on(self.side):
             view["chances"] = list(self.chances)
+        if self.seat and audience.is_on(self.side):
+            view["seat"] = self.seat
         if self.at:
             view["at"] = self.at
         return view

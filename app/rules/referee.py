@@ -13,15 +13,26 @@ from app.rules.common import FreeRoll, Place, Say
 from app.rules.consent import Ask, Claim, Consent, Request, Resign, consent
 from app.rules.entries import Event
 from app.rules.game import Game, Play
+from app.rules.lending import Borrow, Finish, Settle, Settled
 from app.rules.procedure import Procedure
 from app.rules.refusals import Forbidden, Refusal, Unknown
 from app.rules.ruleset import Ruleset, Scenario
 from app.rules.state import Entity
 from app.rules.table import Outcome, Pinned, Side
-from app.rules.undo import LastAction, Rewind, TakeBack, Undone, note_action
+from app.rules.undo import Barrier, LastAction, Rewind, TakeBack, Undone, note_action
 
-COMMON = (Say, FreeRoll, Place, TakeBack, Rewind, Ask, Consent, Resign, Claim)
-SPINE_ENTITIES: tuple[type[Entity], ...] = (Side, Outcome, Pinned, Procedure, LastAction, Undone, Request)
+COMMON = (Say, FreeRoll, Place, TakeBack, Rewind, Ask, Consent, Resign, Claim, Finish, Borrow, Settle)
+SPINE_ENTITIES: tuple[type[Entity], ...] = (
+    Side,
+    Outcome,
+    Pinned,
+    Procedure,
+    LastAction,
+    Undone,
+    Request,
+    Barrier,
+    Settled,
+)
 Preset = Literal["basic", "book"]
 
 
@@ -88,7 +99,7 @@ def actions(game: Game[Any, Any], focus: Focus = EVERYTHING) -> list[Action]:
 def odds(game: Game[Any, Any], command: Command) -> Odds:
     if not isinstance(command, COMMON):
         _require_player(game)
-    return command.odds(game) or Odds(title="The rules give no odds for that", modifiers=[], chances=[], notes=[])
+    return command.odds(game) or Odds(title="", modifiers=[], chances=[], notes=[])
 
 
 def choices(game: Game[Any, Any], command: Command) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 from app.rules.command import Action, Barred, Command, Focus, Route
 from app.rules.game import Game, Play, R, T
 from app.rules.geometry.plane import Point
+from app.rules.lending import SettledView
 from app.rules.state import Entity
 from app.rules.table import OutcomeView, RequestView, Side, SideView
 
@@ -26,6 +27,7 @@ class View(TypedDict):
     status: Literal["playing", "finished"]
     sides: dict[str, SideView]
     requests: dict[str, RequestView]
+    settled: NotRequired[SettledView]
     outcome: NotRequired[OutcomeView]
 
 

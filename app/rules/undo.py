@@ -37,6 +37,16 @@ class Undone(Entity):
         return entry
 
 
+@dataclass(frozen=True, kw_only=True)
+class Barrier(Entity):
+    """No rewind goes back past this version, since another table has acted on it."""
+
+    kind = "barrier"
+
+    id: str = "barrier"
+    version: int
+
+
 def undone(state: State) -> Undone:
     return next(state.all(Undone), Undone())
 
@@ -136,6 +146,8 @@ class Rewind(Command):
     def undo(self, play: Play[Any, Any], then: State, since: int, version: int) -> None:
         """`then` is the state as of version `since`."""
         now = play.board.state.entities
+        if any(barrier.version > since for barrier in play.all(Barrier)):
+            raise Refusal("The roster and an encounter have exchanged units since then, and that cannot be rewound.")
         for key in now.keys() | then.entities.keys():
             entity = then.entities.get(key)
             if entity != now.get(key) and (entity or now[key]).kind not in OUTSIDE_PLAY:

@@ -45,10 +45,10 @@ class Duel(Sandbox):
 
     @property
     def up(self):
-        return self[self["turn"].crew].name
+        return self[self["turn"].up[0]].name
 
     def act(self, kind, **fields):
-        return self.do(kind, crew=self["turn"].crew, **fields)
+        return self.do(kind, crew=self["turn"].up[0], **fields)
 
     def end_turn(self):
         return self.act("end_turn", round=self["turn"].round)
@@ -63,7 +63,7 @@ class Duel(Sandbox):
     def modifiers(self, kind="attack", **fields):
         if kind == "attack":
             fields = {"target": self["Gladius"].id, "weapons": ["main"]} | fields
-        odds = self.odds(kind, crew=self["turn"].crew, **fields)
+        odds = self.odds(kind, crew=self["turn"].up[0], **fields)
         return {each["name"]: each["value"] for each in odds["modifiers"]}
 
     @property

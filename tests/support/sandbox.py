@@ -30,6 +30,7 @@ class Sandbox:
         self.board = Board(ruleset, rules, ruleset.terrain(scenario.id), State())
         self.sides = [side.id for side in scenario.sides]
         self.version = -1
+        self.seats = {GM.seat: GM.name}
         self.logged = []
         play = self.play(GM)
         referee.set_up(play, scenario)
@@ -49,7 +50,7 @@ class Sandbox:
 
     def play(self, actor, faces=()):
         dice = Dice(self.random.randrange, faces)
-        return Play(self.board, actor, dice, lambda: f"{self._ids.getrandbits(64):016x}", {GM.seat: GM.name})
+        return Play(self.board, actor, dice, lambda: f"{self._ids.getrandbits(64):016x}", self.seats)
 
     def resolve(self, actor, body):
         command = referee.read_command(self.board.ruleset, body)
@@ -86,9 +87,11 @@ class Sandbox:
         return readable(self.logged, actor.reads)
 
     def __getitem__(self, name):
-        """An entity by its name or id."""
+        """An entity by its name or id. A figure shares its character's name, and goes by its id."""
         entities = self.board.state.entities
-        [found] = [each for each in entities.values() if name in (each.id, getattr(each, "name", None))]
+        if name in entities:
+            return entities[name]
+        [found] = [each for each in entities.values() if getattr(each, "name", 0) == name and each.kind != "figure"]
         return found
 
     def edit(self, name, /, **fields):

@@ -1,10 +1,11 @@
 """A map with no grid: its terrain, and what that does to a straight line."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -26,6 +27,12 @@ class Feature:
 class Label:
     text: str
     position: Point
+
+
+class Sightline(NamedTuple):
+    crests: list[float]
+    building: float
+    woods: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +66,19 @@ class MeasuredMap:
     def crossings(self, kind: Kind, start: Point, end: Point) -> list[float]:
         """How far along the line it enters, leaves or crosses that kind of feature, nearest first."""
         return sorted(math.dist(start, point) for point in shapely.get_coordinates(self._meets(kind, start, end)))
+
+    def inside(self, kind: Kind, point: Point) -> bool:
+        return bool(shapely.contains_xy(self._shapes[kind], *point))
+
+    @cached_property
+    def sightline(self) -> Callable[[Point, Point], Sightline]:
+        """Remembered, since the same lines are asked about again and again until someone moves."""
+
+        def measure(start: Point, end: Point) -> Sightline:
+            crests = self.crossings("crest", start, end)
+            return Sightline(crests, self.depth("building", start, end), self.depth("woods", start, end))
+
+        return lru_cache(maxsize=4096)(measure)
 
     def _meets(self, kind: Kind, start: Point, end: Point) -> BaseGeometry:
         return shapely.intersection(self._shapes[kind], shapely.LineString([start, end]))

@@ -21,3 +21,10 @@ def ahead(start: Point, heading: float, distance: float) -> Point:
 
 def rounded(point: Point) -> Point:
     return round(point[0], 2), round(point[1], 2)
+
+
+def distance_to_segment(point: Point, start: Point, end: Point) -> float:
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    along = ((point[0] - start[0]) * dx + (point[1] - start[1]) * dy) / (dx * dx + dy * dy or 1)
+    along = max(0, min(1, along))
+    return math.dist(point, (start[0] + along * dx, start[1] + along * dy))

@@ -51,7 +51,7 @@ class Chain(Entity):
 def chain_at(fight: Fight, crew: Crew, task: Task) -> Chain | None:
     """The chain whose next step this is. A side has one at a time."""
     link = Link(crew=crew.id, task=task)
-    return next((chain for chain in fight.all(Chain) if chain.steps[chain.done] == link), None)
+    return next((chain for chain in fight.all(Chain) if chain.steps[chain.done] == link and crew.comms), None)
 
 
 def chain_dms(fight: Fight, crew: Crew, task: Task) -> list[Modifier]:

@@ -6,57 +6,59 @@ from dataclasses import dataclass
 from app.rules.command import Odds
 from app.rules.dice.sums import at_least
 from app.rules.entries import Chance, Event, Modifier, Result, Roll, modifier, net, nonzero, signed
-from app.rules.traveller.crew import Crew
-from app.rules.traveller.tables import Fight, Fighting, Tables
-from app.rules.traveller.vehicle import Vehicle
-
-
-def characteristic_dm(score: int) -> int:
-    return -3 if score == 0 else score // 3 - 2
+from app.rules.traveller.character import Character, characteristic_dm
+from app.rules.traveller.machine import Machine
+from app.rules.traveller.tables import Anywhere, Doing, Tables
 
 
 def skill_level(tables: Tables, skills: Mapping[str, int], skill: str) -> int:
     if skill in skills:
         return skills[skill]
-    if any(_parent(known) == _parent(skill) for known in skills):
+    if any(parent(known) == parent(skill) for known in skills):
         return 0
     return min(0, tables.untrained + skills.get("Jack of All Trades", 0))
 
 
-def _parent(skill: str) -> str:
+def parent(skill: str) -> str:
     return skill.partition(" (")[0]
 
 
-def skill_dms(fight: Fight, crew: Crew, skills: Sequence[str], characteristic: str | None) -> list[Modifier]:
-    """What a crew member brings to a check: the best of those skills and the Booster's programs, and their state."""
-    tables, vehicle = fight.rules, fight.get(Vehicle, crew.vehicle)
-    experts = vehicle.design.booster.experts if vehicle.design.booster and vehicle.booster_online else ()
-    offers = [_own_skill(tables, crew, skill) for skill in skills]
-    offers += [modifier(f"{skill}, Booster AI", tables.expert_level) for skill in skills if _parent(skill) in experts]
+def skill_dms(game: Anywhere, who: Character, skills: Sequence[str], characteristic: str | None) -> list[Modifier]:
+    """What a character brings to a check: the best of those skills and the Booster's programs, and their state."""
+    tables, machine = game.rules, game.find(Machine, who.vehicle) if who.vehicle and who.stations else None
+    experts = machine.design.booster.experts if machine and machine.design.booster and machine.booster_online else ()
+    offers = [_own_skill(tables, who, skill) for skill in skills]
+    offers += [modifier(f"{skill}, Booster AI", tables.expert_level) for skill in skills if parent(skill) in experts]
     return [
         max(offers, key=lambda offer: offer["value"]),
-        *nonzero(
-            characteristic_modifier(crew, characteristic) if characteristic else None,
-            tables.dm("reaction", crew.reactions),
-            damage_dm(vehicle, "Computer"),
-        ),
+        *nonzero(characteristic_modifier(who, characteristic) if characteristic else None),
+        *penalties(tables, who),
+        *nonzero(damage_dm(machine, "Computer") if machine else None),
     ]
 
 
-def _own_skill(tables: Tables, crew: Crew, skill: str) -> Modifier:
-    level = skill_level(tables, crew.skills, skill)
+def penalties(tables: Tables, who: Character) -> list[Modifier]:
+    return nonzero(*(tables.dm(key, times) for key, times in who.penalties.items()))
+
+
+def _own_skill(tables: Tables, who: Character, skill: str) -> Modifier:
+    level = skill_level(tables, who.skills, skill)
     name = f"{skill}, untrained" if level < 0 else skill
-    return modifier(name, level, house=skill in crew.skills and skill not in crew.published)
+    return modifier(name, level, house=skill in who.skills and who.is_house(skill))
 
 
-def characteristic_modifier(crew: Crew, name: str) -> Modifier:
-    score = crew.characteristics[name]
-    return modifier(f"{name} {score}", characteristic_dm(score), house=name not in crew.published)
+def characteristic_modifier(who: Character, name: str) -> Modifier:
+    score = who.characteristics[name]
+    return modifier(f"{name} {score}", characteristic_dm(score), house=who.is_house(name))
 
 
-def damage_dm(vehicle: Vehicle, part: str) -> Modifier | None:
-    damage = vehicle.damage.get(part)
+def damage_dm(machine: Machine, part: str) -> Modifier | None:
+    damage = machine.damage.get(part)
     return modifier(f"{damage.name} damaged", damage.rung.dm, house=damage.rung.house) if damage else None
+
+
+def drive_dms(game: Anywhere, who: Character, machine: Machine) -> list[Modifier]:
+    return skill_dms(game, who, ["Drive"], "DEX") + nonzero(modifier("Control damaged", machine.control))
 
 
 def chance(tables: Tables, modifiers: Iterable[Modifier], effect: int = 0) -> float:
@@ -85,7 +87,7 @@ class Check:
         return cls(roll, effect)
 
     @classmethod
-    def rolled(cls, play: Fighting, label: str, modifiers: list[Modifier]) -> "Check":
+    def rolled(cls, play: Doing, label: str, modifiers: list[Modifier]) -> "Check":
         return cls.of(play.rules, label, play.dice.roll(2), modifiers)
 
     @property

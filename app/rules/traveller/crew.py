@@ -1,84 +1,98 @@
-"""A character at a station in a vehicle, and what each audience sees of them."""
+"""A character in a fight: their place in the round, and what each audience sees of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, NotRequired
 
-from typing_extensions import TypedDict
-
 from app.rules.audience import Audience
-from app.rules.state import Entity
+from app.rules.state import Projection
+from app.rules.traveller.character import Character, CharacterView, own_character
+from app.rules.traveller.design import Station
 from app.rules.traveller.tables import Fight
-from app.rules.traveller.vehicle import Vehicle
+from app.rules.traveller.units import Unit, Vehicle
 
-Station = Literal["commander", "gunner", "driver", "sensors"]
 StandingOrder = Literal["ask", "always", "never"]
-Health = Literal["unhurt", "wounded", "unconscious", "dead"]
-PHYSICAL = ("STR", "DEX", "END")
 
 
-class CrewView(TypedDict):
-    name: str
+class CrewView(CharacterView):
+    """Past `team`, only for their own side."""
+
     side: str
-    unit: str
     order: int
-    stations: list[Station]
-    health: Health
     fighting: bool
     acted: bool
     stalled: bool
     initiative: NotRequired[int]
-    dexterity: NotRequired[int]
-    """Breaks ties in Initiative."""
+    rank: NotRequired[list[int]]
+    """Highest first: Initiative, then what breaks ties."""
+    team: NotRequired[str]
     significant: NotRequired[int]
     minors: NotRequired[int]
     aim: NotRequired[int]
     dodge: NotRequired[StandingOrder]
+    comms: NotRequired[bool]
+    hasten: NotRequired[bool]
+    ready: NotRequired[str]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Crew(Entity):
+class Crew(Character):
     kind = "crew"
-    section = "crew"
 
-    name: str
     side: str
     seen_by: tuple[str, ...]
-    vehicle: str
     order: int
     """Of joining, among their own side."""
-    stations: tuple[Station, ...]
-    characteristics: dict[str, int]
-    """As wounds have left them."""
-    skills: dict[str, int]
-    published: tuple[str, ...] = ()
-    wounded: bool = False
-    knocked_out: bool = False
-    """Their vehicle is out of the fight."""
+    figure: str | None = None
+    """Their unit when they are on foot."""
+    team: str | None = None
+    """The name of those with whom they share one entry in the order, and one turn."""
+    ai: bool = False
+    offline: bool = False
+    ready: str | None = None
+    """The personal weapon in their hands."""
+    dodge: StandingOrder = "ask"
+    comms: bool = True
     initiative: int | None = None
+    ties: tuple[int, ...] = ()
+    tactics: int = 0
+    hasten: bool = False
+    """In the next round."""
+    aim: int = 0
+    stalled: bool = False
+    """They lose their next turn."""
+    # These last to the end of their next turn.
+    reactions: int = 0
+    shifted: int = 0
+    """Initiative gained from Leadership, or lost to reactions."""
+    # These last for the round.
     acted: bool = False
     significant_spent: bool = False
     minors_spent: int = 0
-    aim: int = 0
-    reactions: int = 0
-    slowed: int = 0
-    """Initiative lost to reactions."""
-    stalled: bool = False
-    """They lose their next turn."""
-    dodge: StandingOrder = "ask"
+    hastened: int = 0
+    delayed: bool = False
+    maintained: bool = False
 
     @property
-    def health(self) -> Health:
-        spent = sum(self.characteristics[name] == 0 for name in PHYSICAL)
-        return "dead" if spent == 3 else "unconscious" if spent == 2 else "wounded" if self.wounded else "unhurt"
+    def unit(self) -> str:
+        unit = self.vehicle or self.figure
+        assert unit, "everyone in a fight is aboard or on foot"
+        return unit
 
     @property
     def fighting(self) -> bool:
-        return not self.knocked_out and self.health in ("unhurt", "wounded")
+        return self.conscious and not self.offline
+
+    @property
+    def penalties(self) -> dict[str, int]:
+        return {"reaction": self.reactions, "hasten": self.hastened > 0}
 
     @property
     def count(self) -> int:
-        """Their place in the order this round."""
-        return (self.initiative or 0) - self.slowed
+        return (self.initiative or 0) + self.tactics * self.comms + self.hastened + self.shifted
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        return self.count, *self.ties
 
     # One significant and one minor action, or three minors.
 
@@ -90,35 +104,27 @@ class Crew(Entity):
     def minors_left(self) -> int:
         return (1 if self.significant_spent else 3) - self.minors_spent
 
-    def hurt(self, damage: int) -> "Crew":
-        """END first, then the higher of STR and DEX, which keeps them conscious longest."""
-        scores = dict(self.characteristics)
-        for name in ("END", *sorted(("STR", "DEX"), key=lambda name: -scores[name])):
-            lost = min(damage, scores[name])
-            scores[name] -= lost
-            damage -= lost
-        return replace(self, characteristics=scores, wounded=True)
-
-    def view(self, audience: Audience) -> CrewView | None:
+    def view(self, audience: Audience) -> Projection | None:
         if not audience.sees(self.seen_by):
             return None
-        view = CrewView(
-            name=self.name,
-            side=self.side,
-            unit=self.vehicle,
-            order=self.order,
-            stations=list(self.stations),
-            health=self.health,
-            fighting=self.fighting,
-            acted=self.acted,
-            stalled=self.stalled,
-        )
+        own = audience.is_on(self.side)
+        view = {
+            **(self.with_sheet() if own else self.summary()),
+            "unit": self.unit,
+            "side": self.side,
+            "order": self.order,
+            "fighting": self.fighting,
+            "acted": self.acted,
+            "stalled": self.stalled,
+        }
         if self.initiative is not None:
-            view.update({"initiative": self.count, "dexterity": self.characteristics["DEX"]})
-        if audience.is_on(self.side):
-            view.update({"significant": self.significant_left, "minors": self.minors_left, "aim": self.aim})
-            if "driver" in self.stations:
-                view["dodge"] = self.dodge
+            view |= {"initiative": self.count, "rank": list(self.rank)}
+        if self.team:
+            view["team"] = self.team
+        if own:
+            view |= {"significant": self.significant_left, "minors": self.minors_left, "aim": self.aim}
+            view |= {"dodge": self.dodge, "comms": self.comms, "hasten": self.hasten}
+            view |= {"ready": self.ready} if self.ready else {}
         return view
 
 
@@ -129,8 +135,24 @@ def everyone(fight: Fight) -> list[Crew]:
 
 
 def aboard(fight: Fight, vehicle: Vehicle) -> list[Crew]:
-    return sorted((crew for crew in fight.all(Crew) if crew.vehicle == vehicle.id), key=lambda crew: crew.order)
+    return sorted(fight.filed(Crew, f"aboard {vehicle.id}"), key=lambda crew: crew.order)
+
+
+def people_of(fight: Fight, unit: Unit) -> list[Crew]:
+    return aboard(fight, unit) if isinstance(unit, Vehicle) else [fight.get(Crew, getattr(unit, "crew", ""))]
 
 
 def at_station(fight: Fight, vehicle: Vehicle, station: Station) -> Crew | None:
-    return next((crew for crew in aboard(fight, vehicle) if station in crew.stations and crew.fighting), None)
+    return next(
+        (crew for crew in aboard(fight, vehicle) if station in crew.stations and crew.fighting and not crew.ai), None
+    )
+
+
+def team_of(fight: Fight, crew: Crew) -> list[Crew]:
+    return (
+        [each for each in everyone(fight) if (each.side, each.team) == (crew.side, crew.team)] if crew.team else [crew]
+    )
+
+
+def own_crew(fight: Fight, key: str) -> Crew:
+    return fight.get(Crew, own_character(fight, key).id)

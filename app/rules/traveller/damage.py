@@ -4,13 +4,17 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from app.rules.entries import Event, Result, Roll, modifier
-from app.rules.traveller.crew import Crew, aboard
+from app.rules.entries import Event, Result, Roll, modifier, net, nonzero
+from app.rules.traveller.character import Character
+from app.rules.traveller.crew import Crew
 from app.rules.traveller.design import Facing, Weapon
-from app.rules.traveller.tables import Fighting, Tables
-from app.rules.traveller.vehicle import Condition, Damage, Vehicle
+from app.rules.traveller.machine import Damage, Machine, occupants
+from app.rules.traveller.tables import Doing, Fighting, Tables
+from app.rules.traveller.units import Vehicle
 
 Thing = TypeVar("Thing")
+GRAZE = 6
+"""The Effect at which a hit on a person does at least 1."""
 GROUPS = {1: "Single hit", 2: "Double hit", 3: "Triple hit"}
 
 
@@ -18,31 +22,91 @@ def stripped_by(tables: Tables, weapon: Weapon) -> int:
     return weapon.dice * tables.strips.get(weapon.trait or "", 0)
 
 
+def _damage_roll(play: Doing, weapon: Weapon, effect: int, burst: int, faces: list[int] | None) -> Roll:
+    faces = faces or play.dice.roll(weapon.dice)
+    bonus = modifier(weapon.name, weapon.bonus, house="damage" not in weapon.published)
+    dms = nonzero(bonus, modifier("Effect", effect), modifier("Burst", burst))
+    return Roll(label=f"{weapon.name} damage", faces=faces, sides=6, modifiers=dms, total=sum(faces) + net(dms))
+
+
+class Wounding:
+    """Hits on one person: dice + Effect − armour."""
+
+    def __init__(self, play: Doing, target: str) -> None:
+        self.play = play
+        self.rolls: list[Roll] = []
+        self.results: list[Result] = []
+        self._before = play.get(Character, target)
+
+    @property
+    def target(self) -> Character:
+        return self.play.get(Character, self._before.id)
+
+    @property
+    def finished(self) -> bool:
+        return not self.target.conscious
+
+    def gist(self) -> str:
+        taken = self.target.wounds - self._before.wounds
+        return self.target.health if self.finished else f"{taken} damage" if taken else "stopped"
+
+    def after(self, hit: Sequence[Weapon]) -> None:
+        """Personal armour is not stripped."""
+
+    def strike(self, weapon: Weapon, effect: int, burst: int = 0, faces: list[int] | None = None) -> None:
+        roll, armour = (
+            _damage_roll(self.play, weapon, effect, burst, faces),
+            self.play.rules.armours[self.target.armour],
+        )
+        through = max(roll["total"] - armour, int(effect >= GRAZE))
+        outcome = f"{through} through" if through else "stopped"
+        self.rolls.append(roll | {"result": f"against armour {armour}: {outcome}"})
+        self.results.append(Result(text=f"{weapon.name} {roll['total']}, {outcome}"))
+        if through:
+            hurt = self.play.put(self.target.hurt(through))
+            self.results.append(Result(text=f"{hurt.name} is {hurt.health}"))
+
+
 class Impact:
     """Hits on one facing of one vehicle, with the rolls and results to log."""
 
-    def __init__(self, play: Fighting, target: str, facing: Facing) -> None:
+    def __init__(self, play: Doing, target: str, facing: Facing) -> None:
         self.play = play
         self.facing = facing
         self.rolls: list[Roll] = []
         self.results: list[Result] = []
         self._target = target
+        self._before = self.target
 
     @property
-    def target(self) -> Vehicle:
-        return self.play.get(Vehicle, self._target)
+    def target(self) -> Machine:
+        return self.play.get(Machine, self._target)
 
-    def strike(self, weapon: Weapon, effect: int) -> None:
+    @property
+    def finished(self) -> bool:
+        return self.target.condition == "destroyed"
+
+    def gist(self) -> str:
+        before, now = self._before, self.target
+        if now.condition != before.condition:
+            return now.condition
+        harmed = now.changes_since(replace(before, armour=now.armour))
+        was, left = before.armour[self.facing], now.armour[self.facing]
+        return (f"{self.facing} {was} → {left}" if was != left else "stopped" * (not harmed)) + (
+            f"{', ' * (was != left)}damaged" if harmed else ""
+        )
+
+    def after(self, hit: Sequence[Weapon]) -> None:
+        for weapon in hit if self.play.rules.options.strip_after_linked_attack else ():
+            self.strip(weapon)
+
+    def strike(self, weapon: Weapon, effect: int, burst: int = 0, faces: list[int] | None = None) -> None:
         tables = self.play.rules
-        faces = self.play.dice.roll(weapon.dice)
-        modifiers = [modifier(weapon.name, weapon.bonus, house="damage" not in weapon.published)]
-        if tables.options.effect_adds_damage:
-            modifiers.append(modifier("Effect", effect))
-        damage = sum(faces) + sum(each["value"] for each in modifiers)
+        roll = _damage_roll(self.play, weapon, effect * tables.options.effect_adds_damage, burst, faces)
+        damage = roll["total"]
         armour = self.target.armour[self.facing]
         through = damage - armour
         outcome = f"{through} through" if through > 0 else "stopped"
-        roll = Roll(label=f"{weapon.name} damage", faces=faces, sides=6, modifiers=modifiers, total=damage)
         roll["result"] = f"against {self.facing} armour {armour}: {outcome}"
         self.rolls.append(roll)
         result = Result(text=f"{weapon.name} {damage}, {outcome}")
@@ -113,7 +177,7 @@ class Impact:
         elif location == "Structure":
             self.lose_structure("Structure hit")
         elif location == "Turret Crew":
-            self._wound([crew for crew in aboard(self.play, target) if "driver" not in crew.stations], through)
+            self._wound([crew for crew in occupants(self.play, target) if "driver" not in crew.stations], through)
         else:
             self._system(location, part, weapon, through)
 
@@ -129,7 +193,7 @@ class Impact:
         self.play.put(replace(self.target, structure=before - 1))
         self._tracked(text, (before, before - 1))
         if before == 1:
-            self._knock_out("destroyed")
+            self._wreck()
 
     def _system(self, location: str, part: str, weapon: Weapon, through: int) -> None:
         play, target, system = self.play, self.target, self.play.rules.systems[location]
@@ -139,34 +203,32 @@ class Impact:
             return
         name = target.design.weapons[part].name if location == "Weapon" else location
         rung = system.rungs[hits]
-        target = replace(target, damage=target.damage | {part: Damage(name=name, hits=hits + 1, rung=rung)})
-        play.put(
-            replace(target, moving=target.moving and target.speed > 0, burning=target.burning or rung.then == "fire")
-        )
+        damage = target.damage | {part: Damage(name=name, system=location, hits=hits + 1, rung=rung)}
+        play.put(replace(target, damage=damage, burning=target.burning or rung.then == "fire"))
         self.results.append(Result(text=f"{name}: {rung.text}", house=rung.house))
         if rung.then == "stall":
-            for crew in aboard(play, target):
-                play.put(replace(crew, stalled=True))
+            for crew in play.filed(Character, f"aboard {target.id}"):
+                if isinstance(crew, Crew) and crew.stations:
+                    play.put(replace(crew, stalled=True))
         elif rung.then == "wound_driver":
-            self._wound([crew for crew in aboard(play, target) if "driver" in crew.stations], through)
-        elif rung.then == "disable":
-            self._knock_out("disabled")
+            self._wound([crew for crew in occupants(play, target) if "driver" in crew.stations], through)
         elif rung.then == "destroy":
-            self._knock_out("destroyed")
+            self._wreck()
 
-    def _wound(self, exposed: list[Crew], damage: int) -> None:
+    def _wound(self, exposed: list[Character], damage: int) -> None:
         living = [crew for crew in exposed if crew.health != "dead"]
         if living:
             crew = self.play.put(self._pick("Who is hit", living, [crew.name for crew in living]).hurt(damage))
             self.results.append(Result(text=f"{crew.name} takes {damage} and is {crew.health}"))
 
-    def _knock_out(self, condition: Condition) -> None:
-        burning = self.target.burning and condition != "destroyed"
-        target = self.play.put(replace(self.target, condition=condition, moving=False, evasion=0, burning=burning))
-        for crew in aboard(self.play, target):
-            self.play.put(replace(crew, knocked_out=True))
-        if condition == "destroyed":
-            self.results.append(Result(text=f"{target.name} is destroyed"))
+    def _wreck(self) -> None:
+        target = self.play.put(replace(self.target, burning=False))
+        self.results.append(Result(text=f"{target.name} is destroyed"))
+        for crew in occupants(self.play, target):
+            if crew.health != "dead":
+                faces = self.play.dice.roll(self.play.rules.wreck_dice)
+                self.rolls.append(Roll(label=f"{crew.name}, in the wreck", faces=faces, sides=6, total=sum(faces)))
+                self._wound([crew], sum(faces))
 
 
 def burn(play: Fighting, vehicle: Vehicle) -> None:

@@ -1,83 +1,199 @@
-"""The shape of a file in scenarios/, and setting one out."""
+"""The shape of a file in scenarios/, and bringing forces into a fight."""
 
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
+from app.rules.entries import Event
 from app.rules.geometry.measured import MeasuredMap
-from app.rules.geometry.plane import Point
+from app.rules.geometry.plane import Point, ahead, bearing
+from app.rules.lending import Lendable
+from app.rules.procedure import Decision
+from app.rules.refusals import Refusal
 from app.rules.ruleset import Scenario
-from app.rules.traveller.crew import Crew, Station
-from app.rules.traveller.design import Design
-from app.rules.traveller.tables import Fighting
-from app.rules.traveller.turns import Turn
-from app.rules.traveller.vehicle import Vehicle
+from app.rules.traveller.chain import Chain
+from app.rules.traveller.character import Character, from_pattern
+from app.rules.traveller.crew import Crew, aboard, everyone
+from app.rules.traveller.machine import Machine, has_room, new_machine, vacant_posts
+from app.rules.traveller.presence import board, enlist, field_vehicle, roll_initiative, stand, wake_booster
+from app.rules.traveller.sheet_checks import Call
+from app.rules.traveller.sight import Light, Lighting
+from app.rules.traveller.tables import Anywhere, Fight, Fighting
+from app.rules.traveller.turns import ORDERS, Orders, Turn, turn
+from app.rules.traveller.units import Figure, Unit, Vehicle
 
-AVERAGE = dict.fromkeys(("STR", "DEX", "END", "INT", "EDU", "SOC"), 7)
-
-
-@dataclass(frozen=True, kw_only=True)
-class CrewListing:
-    name: str
-    stations: tuple[Station, ...]
-    characteristics: dict[str, int] = field(default_factory=dict)
-    skills: dict[str, int]
-    published: tuple[str, ...] = ()
+APART = 14
+"""Metres between those who come on together."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class VehicleListing:
+class Member:
+    kind: str
+    """A character in the library."""
+    name: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Force:
+    """A vehicle and its crew, or with no design, people on foot in a line abreast."""
+
     name: str
     side: str
-    design: str
+    design: str | None = None
     position: Point
     heading: float
+    spacing: float = 24
     hidden: bool = False
-    crew: tuple[CrewListing, ...]
+    team: bool = False
+    crew: tuple[Member, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Encounter(Scenario):
     rounds: int
     holder: str | None = None
+    ambushers: str | None = None
+    opening_tactics: bool = True
+    break_points: dict[str, int] = field(default_factory=dict)
+    light: Light = "day"
+    sidearm: str | None = None
+    """For anyone who would have no weapon."""
+    entries: dict[str, Point]
+    """Where each side's newcomers appear."""
     terrain: MeasuredMap
-    vehicles: tuple[VehicleListing, ...]
+    forces: tuple[Force, ...]
 
 
-def set_out(play: Fighting, encounter: Encounter, designs: Mapping[str, Design]) -> None:
-    play.put(Turn(rounds=encounter.rounds, holder=encounter.holder))
-    vehicles: Counter[str] = Counter()
-    crews: Counter[str] = Counter()
-    for listing in encounter.vehicles:
-        design, side = designs[listing.design], listing.side
-        vehicle = Vehicle(
-            id=play.new_id(),
-            name=listing.name,
-            side=side,
-            order=vehicles[side],
-            seen_by=(side,) if listing.hidden else play.sides,
-            design=design,
-            position=listing.position,
-            heading=listing.heading,
-            armour=design.armour,
-            hull=design.hull,
-            structure=design.structure,
-            ammunition={key: each.ammunition for key, each in design.weapons.items() if each.ammunition is not None},
+def set_out(play: Fighting, encounter: Encounter) -> None:
+    play.put(Turn(rounds=encounter.rounds))
+    play.put(Lighting(level=encounter.light))
+    play.put(
+        Orders(
+            holder=encounter.holder,
+            ambushers=encounter.ambushers,
+            opening_tactics=encounter.opening_tactics,
+            entries=encounter.entries,
+            break_points=encounter.break_points,
         )
-        play.put(vehicle)
-        vehicles[side] += 1
-        for member in listing.crew:
-            crew = Crew(
-                id=play.new_id(),
-                name=member.name,
-                side=side,
-                seen_by=vehicle.seen_by,
-                vehicle=vehicle.id,
-                order=crews[side],
-                stations=member.stations,
-                characteristics=AVERAGE | member.characteristics,
-                skills=member.skills,
-                published=member.published,
-            )
-            play.put(crew)
-            crews[side] += 1
+    )
+    for force in encounter.forces:
+        deploy(play, force, encounter.sidearm)
+
+
+def deploy(play: Fighting, force: Force, sidearm: str | None = None) -> None:
+    tables, side, team = play.rules, force.side, force.name if force.team else None
+    vehicle = None
+    if force.design:
+        machine = new_machine(play.new_id(), force.name, tables.library.vehicles[force.design])
+        vehicle = field_vehicle(play, machine, side, force.position, force.heading, hidden=force.hidden)
+    for place, member in enumerate(force.crew):
+        pattern = tables.library.characters[member.kind]
+        stock = vehicle and not {"DEX", "INT", "Sensors"} & set(pattern.published)
+        character = from_pattern(
+            tables, play.new_id(), pattern, member.name or (f"{force.name} {pattern.name.lower()}" if stock else None)
+        )
+        character = character.armed(tables, character.weapons or ([sidearm] if sidearm else []))
+        crew = enlist(play, character, side, (side,) if force.hidden else play.sides, team)
+        if vehicle:
+            board(play, crew, vehicle)
+        else:
+            position = ahead(force.position, force.heading + 90, force.spacing * (place - (len(force.crew) - 1) / 2))
+            play.put(replace(stand(play, crew, position, force.heading), infantry=True))
+    if vehicle:
+        wake_booster(play, vehicle, team)
+
+
+def entry_for(fight: Fight, side: str) -> tuple[Point, float]:
+    """A free place by the side's entry, facing the middle of the map."""
+    terrain, entry = fight.terrain, fight.get(Orders, ORDERS).entries[side]
+    heading, taken = (
+        bearing(entry, (terrain.width / 2, terrain.height / 2)),
+        {unit.position for unit in fight.all(Unit)},
+    )
+    gap = max(APART, terrain.width / 25)
+    places = (ahead(entry, heading + 90, gap * ((step + 1) // 2) * (-1) ** step) for step in range(len(taken) + 1))
+    return next((place for place in places if place not in taken and terrain.holds(place)), entry), round(heading)
+
+
+def require_no_pause(fight: Anywhere) -> None:
+    if fight.all(Decision):
+        raise Refusal("Let the open decision be made first.")
+
+
+def welcome(play: Fighting) -> None:
+    """Newcomers to a fight under way roll at once. Whoever's turn it is keeps it."""
+    if turn(play).round:
+        roll_initiative(play, [crew for crew in everyone(play) if crew.initiative is None])
+
+
+def withdraw(play: Fighting, entity: Unit | Crew) -> None:
+    """A unit goes with those in it, and a character with their figure."""
+    people = [entity] if isinstance(entity, Crew) else aboard(play, entity) if isinstance(entity, Vehicle) else []
+    people += [play.get(Crew, entity.crew)] if isinstance(entity, Figure) else []
+    gone = {crew.id for crew in people}
+    bodies = [play.get(Figure, crew.figure) for crew in people if crew.figure]
+    chains = [chain for chain in play.all(Chain) if any(link["crew"] in gone for link in chain.steps)]
+    for each in (*people, *bodies, *chains, *(call for call in play.all(Call) if call.crew in gone)):
+        play.remove(each)
+    if isinstance(entity, Vehicle):
+        play.remove(entity)
+
+
+def borrow(play: Fighting, assets: Sequence[Lendable], side: str) -> None:
+    require_no_pause(play)
+    for machine in (each for each in assets if isinstance(each, Machine)):
+        twin = next((each for each in play.all(Vehicle) if (each.side, each.name) == (side, machine.name)), None)
+        position, heading = (twin.position, twin.heading) if twin else entry_for(play, side)
+        vehicle = field_vehicle(play, machine, side, position, heading, hidden=bool(twin and len(twin.seen_by) == 1))
+        if twin:
+            for crew in aboard(play, twin):
+                if not crew.ai and has_room(play, vehicle):
+                    board(
+                        play,
+                        replace(crew, vehicle=None),
+                        vehicle,
+                        crew.stations if crew.stations in vehicle.design.posts else None,
+                    )
+            withdraw(play, twin)
+            play.put(replace(vehicle, order=twin.order))
+        wake_booster(play, vehicle)
+    for character in (each for each in assets if isinstance(each, Character)):
+        _bring(play, character, side)
+    welcome(play)
+    play.log(Event(kind="note", text=f"From the roster: {', '.join(each.name for each in assets)}.", side=side), [side])
+
+
+def _bring(play: Fighting, character: Character, side: str) -> None:
+    """Into their own vehicle if it is here, or their namesake's place, or else on foot."""
+    twin = next((each for each in everyone(play) if (each.side, each.name) == (side, character.name)), None)
+    twin_unit = play.get(Unit, twin.unit) if twin else None
+    own = play.find(Vehicle, character.vehicle or "")
+    vehicle, post = (
+        (own, character.stations) if own and own.side == side else (twin_unit, twin.stations if twin else ())
+    )
+    if twin:
+        withdraw(play, twin)
+    crew = enlist(play, character, side, play.sides)
+    if isinstance(vehicle, Vehicle):
+        # The scenario's own gunner or driver gives up the post, rather than ride along.
+        for other in aboard(play, vehicle):
+            if (
+                post
+                and post not in vacant_posts(play, vehicle)
+                and other.stations == post
+                and other.lent_to is None
+                and not other.owner
+            ):
+                withdraw(play, other)
+        if has_room(play, vehicle):
+            board(play, crew, vehicle, post if post in vacant_posts(play, vehicle) else None)
+            return
+    position, heading = (twin_unit.position, twin_unit.heading) if twin_unit else entry_for(play, side)
+    play.put(replace(stand(play, crew, position, heading), infantry=True))
+
+
+def returns(fight: Fight) -> list[tuple[str, Lendable]]:
+    vehicles = sorted(fight.all(Vehicle), key=lambda each: (each.side, each.order))
+    machines: list[tuple[str, Lendable]] = [
+        (each.side, replace(Machine(**each.sheet_fields()), burning=False)) for each in vehicles
+    ]
+    return machines + [(crew.side, Character(**crew.sheet_fields())) for crew in everyone(fight) if not crew.ai]

@@ -1,67 +1,143 @@
-"""Who can see whom. A vehicle that has been found stays found."""
+"""Who can see whom, and what they have for cover. A unit that has been found stays found."""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from app.rules.entries import Event
-from app.rules.geometry.plane import Point
+from typing_extensions import TypedDict
+
+from app.rules.audience import Audience
+from app.rules.entries import Event, Modifier
+from app.rules.geometry.plane import Point, distance_to_segment
+from app.rules.state import Entity
 from app.rules.table import Side
-from app.rules.traveller.crew import aboard
+from app.rules.traveller.crew import Crew, people_of
 from app.rules.traveller.tables import Fight, Fighting
-from app.rules.traveller.vehicle import Vehicle
+from app.rules.traveller.units import Figure, Unit, Vehicle
+
+LIGHT = "light"
+Light = Literal["day", "dim", "dark"]
+
+
+class LightView(TypedDict):
+    level: Light
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lighting(Entity):
+    kind = "lighting"
+
+    id: str = LIGHT
+    level: Light
+
+    def view(self, audience: Audience) -> LightView:
+        return LightView(level=self.level)
+
+
+class SmokeView(TypedDict):
+    position: Point
+    radius: float
+    thick: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Smoke(Entity):
+    kind = "smoke"
+    section = "smoke"
+
+    position: Point
+    radius: float
+    rounds: int
+    """Left."""
+    thick: bool = True
+
+    def view(self, audience: Audience) -> SmokeView:
+        return SmokeView(position=self.position, radius=self.radius, thick=self.thick)
 
 
 def obstacle(fight: Fight, start: Point, end: Point) -> str | None:
     """What blocks the line of sight, which is the same both ways."""
     terrain, tables = fight.terrain, fight.rules
+    line = terrain.sightline(start, end)
     far = math.dist(start, end) - tables.crest_reach
-    if any(tables.crest_reach < along < far for along in terrain.crossings("crest", start, end)):
+    if any(tables.crest_reach < along < far for along in line.crests):
         return "a crest"
-    if terrain.depth("building", start, end) > 0:
+    if line.building > tables.building_depth * (terrain.inside("building", start) + terrain.inside("building", end)):
         return "a building"
-    if terrain.depth("woods", start, end) > tables.woods_depth:
-        return "woodland"
-    return None
+    return "woodland" if line.woods > tables.woods_depth else None
 
 
-def vehicles(fight: Fight) -> list[Vehicle]:
-    return sorted(fight.all(Vehicle), key=lambda vehicle: (vehicle.side, vehicle.order))
+def cover(fight: Fight, unit: Unit) -> int:
+    """From 0 for none to 3 for full. Woods give half, a building three quarters, and keeping low a step more."""
+    if unit.cover is not None:
+        return unit.cover
+    level = 2 if fight.terrain.inside("building", unit.position) else int(fight.terrain.inside("woods", unit.position))
+    return level + (level > 0 and isinstance(unit, Figure) and unit.stance in ("crouched", "prone"))
 
 
-def enemies(fight: Fight, of: Vehicle) -> list[Vehicle]:
-    """Found or not, nearest first, leaving out wrecks."""
-    others = (other for other in vehicles(fight) if other.side != of.side and other.condition != "destroyed")
+def view_dms(fight: Fight, crew: Crew, viewer: Unit, target: Unit) -> list[Modifier]:
+    """Cover, light and smoke. Sensors cancel poor light."""
+    tables, level, light = fight.rules, cover(fight, target), fight.get(Lighting, LIGHT).level
+    dms = [tables.covers[level - 1]] if level else []
+    sensors = isinstance(viewer, Vehicle) and not viewer.harm("Sensors").out
+    if light != "day" and not sensors and set(tables.night_gear).isdisjoint(crew.gear):
+        dms.append(tables.dm(light))
+    clouds = [
+        cloud.thick
+        for cloud in fight.all(Smoke)
+        if distance_to_segment(cloud.position, viewer.position, target.position) <= cloud.radius
+    ]
+    return dms + [tables.dm("thick_smoke" if any(clouds) else "thin_smoke")] * bool(clouds)
+
+
+def units(fight: Fight) -> list[Unit]:
+    return sorted(fight.all(Unit), key=lambda unit: (unit.side, unit.order))
+
+
+def enemies(fight: Fight, of: Unit) -> list[Unit]:
+    """Found or not, nearest first, leaving out wrecks and the fallen."""
+    others = (other for other in units(fight) if other.side != of.side and other.worth_shooting)
     return sorted(others, key=lambda other: math.dist(of.position, other.position))
 
 
-def known_enemies(fight: Fight, of: Vehicle) -> list[Vehicle]:
+def known_enemies(fight: Fight, of: Unit) -> list[Unit]:
     return [enemy for enemy in enemies(fight, of) if of.side in enemy.seen_by]
 
 
 def may_have_unfound_enemies(fight: Fight, side: str) -> bool:
     """As far as that side can tell."""
     found = [vehicle.side for vehicle in fight.all(Vehicle) if side in vehicle.seen_by]
-    return any(other.id != side and found.count(other.id) != other.strength for other in fight.all(Side))
+    others = (other for other in fight.all(Side) if other.id != side)
+    return any(other.strength is None or found.count(other.id) < other.strength for other in others)
 
 
-def reveal(play: Fighting, vehicle: Vehicle, side: str) -> None:
-    seen_by = (*vehicle.seen_by, side)
-    play.put(replace(vehicle, seen_by=seen_by))
-    for crew in aboard(play, vehicle):
-        play.put(replace(crew, seen_by=seen_by))
-    play.reveals()
+def reveal(play: Fighting, unit: Unit, side: str) -> None:
+    unit = play.get(Unit, unit.id)
+    if side not in unit.seen_by:
+        seen_by = (*unit.seen_by, side)
+        play.put(replace(unit, seen_by=seen_by))
+        for crew in people_of(play, unit):
+            play.put(replace(crew, seen_by=seen_by))
+        play.reveals()
+
+
+def _lurks(fight: Fight, unit: Unit, watcher: Unit) -> bool:
+    still = not (unit.moving if isinstance(unit, Vehicle) else getattr(unit, "ran", 0))
+    return still and math.dist(unit.position, watcher.position) > fight.rules.lurking_range and cover(fight, unit) > 0
 
 
 def look_around(play: Fighting) -> None:
-    """Reveal each hidden vehicle that an enemy now has in sight."""
-    everything = vehicles(play)
+    """Reveal each hidden unit that an enemy now has in plain sight."""
+    everything = units(play)
     for hidden in everything:
         for watcher in everything:
-            if watcher.side in hidden.seen_by or watcher.condition != "fighting":
+            if watcher.side in hidden.seen_by or not watcher.active or _lurks(play, hidden, watcher):
                 continue
             if obstacle(play, watcher.position, hidden.position) is None:
                 reveal(play, hidden, watcher.side)
-                hidden = play.get(Vehicle, hidden.id)
-                seen_by = set(watcher.seen_by) & set(hidden.seen_by) or {watcher.side}
-                text = f"{watcher.name} sights {hidden.name}."
-                play.log(Event(kind="contact", text=text, side=watcher.side), sorted(seen_by))
+                hidden = play.get(Unit, hidden.id)
+                seen_by = set(watcher.seen_by) & set(hidden.seen_by)
+                play.log(
+                    Event(kind="contact", text=f"{watcher.name} sights {hidden.name}.", side=watcher.side),
+                    sorted(seen_by),
+                )

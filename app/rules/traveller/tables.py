@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from app.rules.entries import Modifier
 from app.rules.game import Game, Play
 from app.rules.geometry.measured import MeasuredMap
+from app.rules.traveller.design import Library
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -15,11 +16,15 @@ class ChainRow:
     dm: int
 
 
+def look_up(rows: tuple[ChainRow, ...], figure: int) -> int:
+    return next(row.dm for row in rows if row.up_to is None or figure <= row.up_to)
+
+
 @dataclass(frozen=True, kw_only=True)
 class Band:
     name: str
     up_to: float | None = None
-    sensors: int
+    sensors: int = 0
     house: bool = False
 
 
@@ -52,9 +57,18 @@ class System:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ChaseTable:
+    turns: int
+    loser: int
+    band: str
+    margins: tuple[ChainRow, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Options:
     effect_adds_damage: bool
     strip_after_linked_attack: bool
+    booster_as_character: bool
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +83,29 @@ class Tables:
     crest_reach: float
     woods_depth: float
     expert_level: int
+    ambush: int
+    hasten: int
+    foot_move: float
+    beside: float
+    building_depth: float
+    lurking_range: float
+    first_aid: int
+    wreck_dice: int
+    fall_dice: int
+    ram_speed: int
+    auto_ammunition: int
+    auto_skill: int
+    smoke_radius: float
+    smoke_rounds: int
+    night_gear: tuple[str, ...]
+    skills: tuple[str, ...]
+    difficulties: dict[str, int]
+    personal_bands: tuple[Band, ...]
+    classes: dict[str, dict[str, int]]
+    covers: tuple[Modifier, Modifier, Modifier]
+    armours: dict[str, int]
+    chase: ChaseTable
+    library: Library
     chain: tuple[ChainRow, ...]
     bands: tuple[Band, ...]
     hits: tuple[HitsRow, ...]
@@ -82,10 +119,11 @@ class Tables:
         return {**self.dms[key], "value": self.dms[key]["value"] * times}
 
     def chain_dm(self, effect: int) -> int:
-        return next(row.dm for row in self.chain if row.up_to is None or effect <= row.up_to)
+        return look_up(self.chain, effect)
 
-    def band(self, metres: float) -> Band:
-        return next(band for band in self.bands if band.up_to is None or metres <= band.up_to)
+    def band(self, metres: float, *, personal: bool = False) -> Band:
+        bands = self.personal_bands if personal else self.bands
+        return next(band for band in bands if band.up_to is None or metres <= band.up_to)
 
     def hits_for(self, through: int) -> HitsRow:
         last = self.hits[-1]
@@ -97,3 +135,6 @@ class Tables:
 
 Fight = Game[Tables, MeasuredMap]
 Fighting = Play[Tables, MeasuredMap]
+# In a fight or between fights.
+Anywhere = Game[Tables, Any]
+Doing = Play[Tables, Any]

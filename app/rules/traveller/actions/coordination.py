@@ -5,28 +5,31 @@ from typing import Literal
 
 from pydantic import Field
 
-from app.rules.command import Command, Id, Odds
-from app.rules.entries import Event, Modifier
+from app.rules.command import Command, Id
+from app.rules.entries import Event
 from app.rules.procedure import Decision
 from app.rules.refusals import Refusal
-from app.rules.traveller.actions.base import CrewAction
+from app.rules.traveller.actions.base import Attempt, CheckAction
 from app.rules.traveller.chain import Chain, Link, Task
-from app.rules.traveller.checks import Check, check_odds, skill_dms
-from app.rules.traveller.crew import Crew, Station, everyone
+from app.rules.traveller.checks import Check, skill_dms
+from app.rules.traveller.crew import Crew, everyone
+from app.rules.traveller.design import Station
 from app.rules.traveller.tables import Fight, Fighting
 from app.rules.traveller.turns import turn
 
 TASKS: dict[Task, tuple[Station, str]] = {"sensor_scan": ("sensors", "scans"), "attack": ("gunner", "attacks")}
 
+COMMAND_SKILLS = ("Tactics (military)", "Leadership")
+
 
 def possible_links(fight: Fight, side: str) -> list[Link]:
     """Scans first, then attacks."""
-    able = [crew for crew in everyone(fight) if crew.side == side and crew.fighting]
+    able = [crew for crew in everyone(fight) if crew.side == side and crew.fighting and crew.comms and not crew.ai]
     return [
         Link(crew=crew.id, task=task)
         for task, (station, _) in TASKS.items()
         for crew in able
-        if station in crew.stations
+        if station in crew.stations or (task == "attack" and crew.figure and crew.weapons)
     ]
 
 
@@ -41,34 +44,32 @@ class ChainDecision(Decision):
     most: int
 
 
-class Coordinate(CrewAction):
+class Coordinate(CheckAction):
     """Significant: Tactics (military) or Leadership with INT. The Effect is the number of steps in a task chain."""
 
-    cost = "significant"
-    station = "commander"
+    stations = ("commander",)
 
     type: Literal["coordinate"]
 
-    def _dms(self, fight: Fight, crew: Crew) -> list[Modifier]:
-        return skill_dms(fight, crew, ["Tactics (military)", "Leadership"], "INT")
-
-    def odds(self, game: Fight) -> Odds:
-        crew, _ = self.check(game)
+    def attempt(self, fight: Fight, crew: Crew) -> Attempt:
+        if not crew.comms or not any(link["task"] == "attack" for link in possible_links(fight, crew.side)):
+            raise Refusal(f"{crew.name} is in contact with nobody who can attack.")
+        if crew.figure and crew.skills.keys().isdisjoint(COMMAND_SKILLS):
+            raise Refusal(f"{crew.name} is no commander.")
         notes = ["Each step's Effect aids the next. The chain lasts to the end of next round, and replaces any other."]
-        return check_odds(game.rules, "Coordinated Action", self._dms(game, crew), {"sets up a chain": 0}, notes)
+        dms = skill_dms(fight, crew, COMMAND_SKILLS, "INT")
+        return Attempt("Coordinated Action", f"{crew.name} coordinates", dms, {"sets up a chain": 0}, notes)
 
-    def apply(self, play: Fighting) -> None:
-        crew, _ = self.check(play)
-        check = Check.rolled(play, "Coordinated Action", self._dms(play, crew))
-        self.spend(play, crew)
-        most = max(check.effect, play.rules.least_chain)
-        verdict = f"a chain of {most} steps" if check.success else "no chain"
-        play.log(check.event(crew.side, f"{crew.name} coordinates", verdict), crew.seen_by)
-        if check.success:
-            question = f"What are the steps of {crew.name}'s task chain?"
-            play.ask(
-                ChainDecision(id=play.new_id(), side=crew.side, question=question, seen_by=crew.seen_by, most=most)
+    def outcome(self, play: Fighting, crew: Crew, check: Check) -> str:
+        if not check.success:
+            return "no chain"
+        most, question = max(check.effect, play.rules.least_chain), f"What are the steps of {crew.name}'s task chain?"
+        play.ask(
+            ChainDecision(
+                id=play.new_id(), side=crew.side, seat=crew.owner, question=question, seen_by=crew.seen_by, most=most
             )
+        )
+        return f"a chain of {most} steps"
 
 
 class NameChain(Command):
@@ -86,7 +87,9 @@ class NameChain(Command):
             raise Refusal(f"This chain has {span} steps.")
         possible = possible_links(fight, decision.side)
         if any(link not in possible for link in self.steps):
-            raise Refusal("Each step must be a scan or an attack by one of your crew who is at that station.")
+            raise Refusal(
+                "Each step must be a scan or an attack by one of your crew who is in contact and able to make it."
+            )
         return decision
 
     def odds(self, game: Fight) -> None:

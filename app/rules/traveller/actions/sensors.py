@@ -1,24 +1,26 @@
-"""Sensor Scan and Scan for Trouble."""
+"""Sensor Scan, spotting by eye, and Scan for Trouble."""
 
 import math
 from dataclasses import replace
-from typing import Literal
+from typing import ClassVar, Literal
 
 from app.rules.command import Odds
 from app.rules.entries import Chance, Modifier, modifier, nonzero, signed
 from app.rules.refusals import Refusal
-from app.rules.traveller.actions.base import BoosterAction, CrewAction
+from app.rules.traveller.actions.base import BoosterAction, CrewAction, vehicle_of
 from app.rules.traveller.chain import chain_at, chain_dms, pass_on
-from app.rules.traveller.checks import Check, chance, check_odds, damage_dm, skill_dms
+from app.rules.traveller.checks import Check, chance, check_odds, damage_dm, penalties, skill_dms
 from app.rules.traveller.crew import Crew
-from app.rules.traveller.sight import enemies, known_enemies, may_have_unfound_enemies, reveal
+from app.rules.traveller.sight import enemies, known_enemies, may_have_unfound_enemies, obstacle, reveal, view_dms
 from app.rules.traveller.tables import Band, Fight, Fighting
-from app.rules.traveller.vehicle import Vehicle
+from app.rules.traveller.units import Figure, Unit, Vehicle
 
 
-def _require_sensors(vehicle: Vehicle) -> None:
+def _with_sensors(fight: Fight, crew: Crew) -> Vehicle:
+    vehicle = vehicle_of(fight, crew)
     if vehicle.harm("Sensors").out:
         raise Refusal(f"{vehicle.name}'s sensors are destroyed.")
+    return vehicle
 
 
 def _sensor_dms(vehicle: Vehicle) -> list[Modifier]:
@@ -31,51 +33,35 @@ def _range_dm(band: Band) -> Modifier:
     return modifier(f"{band.name} range", band.sensors, house=band.house)
 
 
-def _band(fight: Fight, vehicle: Vehicle, target: Vehicle) -> Band:
-    return fight.rules.band(math.dist(vehicle.position, target.position))
+def _band(fight: Fight, unit: Unit, target: Unit) -> Band:
+    return fight.rules.band(math.dist(unit.position, target.position))
 
 
-class SensorScan(CrewAction):
-    """Significant: one roll is tried against every enemy, and each hidden one that it succeeds against is found."""
+class Search(CrewAction):
+    """One roll is tried against every enemy, and each hidden one that it succeeds against is found."""
 
     cost = "significant"
-    station = "sensors"
+    title: ClassVar[str]
+    verb: ClassVar[str]
 
-    type: Literal["sensor_scan"]
+    def own_dms(self, fight: Fight, crew: Crew) -> list[Modifier]:
+        raise NotImplementedError
 
-    def check(self, fight: Fight) -> tuple[Crew, Vehicle]:
-        crew, vehicle = super().check(fight)
-        _require_sensors(vehicle)
-        return crew, vehicle
+    def target_dms(self, fight: Fight, crew: Crew, target: Unit) -> list[Modifier] | None:
+        """None for one that cannot be found this way."""
+        raise NotImplementedError
 
-    def _dms(self, fight: Fight, crew: Crew, vehicle: Vehicle, band: Band | None, active: bool) -> list[Modifier]:
-        dms = skill_dms(fight, crew, ["Sensors"], None) + _sensor_dms(vehicle) + chain_dms(fight, crew, "sensor_scan")
-        return [*dms, _range_dm(band), *nonzero(fight.rules.dm("active_target", active))] if band else dms
+    def check(self, fight: Fight) -> tuple[Crew, list[Modifier]]:
+        crew = self.doer(fight)
+        return crew, self.own_dms(fight, crew)
 
-    def _against(self, fight: Fight, crew: Crew, vehicle: Vehicle, target: Vehicle) -> list[Modifier]:
-        return self._dms(fight, crew, vehicle, _band(fight, vehicle, target), target.condition == "fighting")
-
-    def odds(self, game: Fight) -> Odds:
-        crew, vehicle = self.check(game)
-        if known := known_enemies(game, vehicle):
-            dms, notes = self._against(game, crew, vehicle, known[0]), [f"Against {known[0].name}, the nearest."]
-        else:
-            band = min(game.rules.bands, key=lambda band: abs(band.sensors))
-            dms = self._dms(game, crew, vehicle, band, active=True)
-            notes = [f"Assumes an active vehicle at {band.name} range."]
-        odds = check_odds(game.rules, "Sensor Scan", dms, {"gets a fix": 0}, notes)
-        if chain_at(game, crew, "sensor_scan"):
-            odds["chances"].append(Chance(label="helps the chain", chance=chance(game.rules, dms, 1)))
-        elif not may_have_unfound_enemies(game, crew.side):
-            odds["notes"].append("Every enemy is found: a scan helps only as a step of a task chain.")
-        return odds
-
-    def apply(self, play: Fighting) -> None:
-        crew, vehicle = self.check(play)
+    def search(self, play: Fighting) -> Check:
+        crew, own = self.check(play)
         faces, found, checks = play.dice.roll(2), [], []
-        for enemy in enemies(play, vehicle):
-            check = Check.of(play.rules, "Sensor Scan", faces, self._against(play, crew, vehicle, enemy))
-            known = crew.side in enemy.seen_by
+        for enemy in enemies(play, play.get(Unit, crew.unit)):
+            if (dms := self.target_dms(play, crew, enemy)) is None:
+                continue
+            check, known = Check.of(play.rules, self.title, faces, own + dms), crew.side in enemy.seen_by
             if check.success and not known:
                 reveal(play, enemy, crew.side)
                 found.append(enemy.name)
@@ -87,33 +73,98 @@ class SensorScan(CrewAction):
             fix = f"a fix on {enemy.name}" if check.success else "no fix"
             verdict = f"finds {', '.join(found)}" if found else fix
         else:
-            bare = Check.of(play.rules, "Sensor Scan", faces, self._dms(play, crew, vehicle, None, active=False))
+            bare = Check.of(play.rules, self.title, faces, own)
             check, verdict = Check(bare.roll | {"result": "no contact"}, min(bare.effect, -1)), "no contact"
-        self.spend(play, crew)
-        play.log(check.event(crew.side, f"{crew.name} scans", verdict), crew.seen_by)
-        pass_on(play, crew, "sensor_scan", check.effect)
+        self.spend(play)
+        play.log(check.event(crew.side, f"{crew.name} {self.verb}", verdict), crew.seen_by)
+        return check
+
+
+class SensorScan(Search):
+    """Significant: finds hidden units, in sight or not."""
+
+    stations = ("sensors",)
+    program = "Sensors"
+    title, verb = "Sensor Scan", "scans"
+
+    type: Literal["sensor_scan"]
+
+    def own_dms(self, fight: Fight, crew: Crew) -> list[Modifier]:
+        sensors = _sensor_dms(_with_sensors(fight, crew))
+        return skill_dms(fight, crew, ["Sensors"], None) + sensors + chain_dms(fight, crew, "sensor_scan")
+
+    def target_dms(self, fight: Fight, crew: Crew, target: Unit) -> list[Modifier]:
+        size = (
+            fight.rules.dm("small_target")
+            if isinstance(target, Figure)
+            else fight.rules.dm("active_target", target.active)
+        )
+        return [_range_dm(_band(fight, fight.get(Unit, crew.unit), target)), *nonzero(size)]
+
+    def odds(self, game: Fight) -> Odds:
+        crew, dms = self.check(game)
+        if known := known_enemies(game, game.get(Unit, crew.unit)):
+            dms, notes = dms + self.target_dms(game, crew, known[0]), [f"Against {known[0].name}, the nearest."]
+        else:
+            band = min(game.rules.bands, key=lambda band: abs(band.sensors))
+            dms += [_range_dm(band), game.rules.dm("active_target")]
+            notes = [f"Assumes an active vehicle at {band.name} range."]
+        odds = check_odds(game.rules, self.title, dms, {"gets a fix": 0}, notes)
+        if chain_at(game, crew, "sensor_scan"):
+            odds["chances"].append(Chance(label="helps the chain", chance=chance(game.rules, dms, 1)))
+        elif not may_have_unfound_enemies(game, crew.side):
+            odds["notes"].append("Every enemy is found: a scan helps only as a step of a task chain.")
+        return odds
+
+    def apply(self, play: Fighting) -> None:
+        effect = self.search(play).effect
+        pass_on(play, play.get(Crew, self.crew), "sensor_scan", effect)
+
+
+class Spot(Search):
+    """Significant: a Recon check finds hidden units that are in sight but lying still in cover."""
+
+    program = "Recon"
+    title, verb = "Recon", "looks around"
+
+    type: Literal["spot"]
+
+    def own_dms(self, fight: Fight, crew: Crew) -> list[Modifier]:
+        if not may_have_unfound_enemies(fight, crew.side):
+            raise Refusal("Every enemy has been found.")
+        return skill_dms(fight, crew, ["Recon"], "INT")
+
+    def target_dms(self, fight: Fight, crew: Crew, target: Unit) -> list[Modifier] | None:
+        unit = fight.get(Unit, crew.unit)
+        if crew.side in target.seen_by or obstacle(fight, unit.position, target.position):
+            return None
+        return view_dms(fight, crew, unit, target)
+
+    def odds(self, game: Fight) -> Odds:
+        _, dms = self.check(game)
+        notes = ["Assumes someone in sight, in half cover."]
+        return check_odds(game.rules, self.title, [*dms, game.rules.covers[0]], {"finds them": 0}, notes)
+
+    def apply(self, play: Fighting) -> None:
+        self.search(play)
 
 
 class ScanForTrouble(BoosterAction):
     """Minor: aids the vehicle's next attack by the task chain table, for better or worse."""
 
-    station = "gunner"
+    stations = ("gunner",)
 
     type: Literal["scan_for_trouble"]
 
-    def check(self, fight: Fight) -> tuple[Crew, Vehicle]:
-        crew, vehicle = super().check(fight)
-        _require_sensors(vehicle)
-        return crew, vehicle
-
-    def _dms(self, fight: Fight, crew: Crew, vehicle: Vehicle) -> list[Modifier]:
+    def check(self, fight: Fight) -> tuple[Crew, Vehicle, list[Modifier]]:
+        crew = self.doer(fight)
+        vehicle = _with_sensors(fight, crew)
         nearest = [_range_dm(_band(fight, vehicle, enemy)) for enemy in known_enemies(fight, vehicle)[:1]]
-        reactions = fight.rules.dm("reaction", 0 if self.booster else crew.reactions)
-        return _sensor_dms(vehicle) + nearest + nonzero(reactions, damage_dm(vehicle, "Computer"))
+        own = [] if self.booster else penalties(fight.rules, crew)
+        return crew, vehicle, _sensor_dms(vehicle) + nearest + own + nonzero(damage_dm(vehicle, "Computer"))
 
     def odds(self, game: Fight) -> Odds:
-        crew, vehicle = self.check(game)
-        dms = self._dms(game, crew, vehicle)
+        crew, vehicle, dms = self.check(game)
         notes = [f"Replaces the {signed(vehicle.scan)} from the last scan."] if vehicle.scan is not None else []
         if crew.aim and not self.booster:
             notes.append(f"{crew.name} would lose the aim.")
@@ -122,10 +173,10 @@ class ScanForTrouble(BoosterAction):
         return odds
 
     def apply(self, play: Fighting) -> None:
-        crew, vehicle = self.check(play)
-        check = Check.rolled(play, "Scan for Trouble", self._dms(play, crew, vehicle))
+        crew, vehicle, dms = self.check(play)
+        check = Check.rolled(play, "Scan for Trouble", dms)
         dm = play.rules.chain_dm(check.effect)
         play.put(replace(vehicle, scan=dm))
-        self.spend(play, crew)
-        title = f"{self.doer(crew, vehicle)} scans for trouble"
+        self.spend(play)
+        title = f"{self.by(play, crew)} scans for trouble"
         play.log(check.event(crew.side, title, f"{signed(dm)} to the next attack"), crew.seen_by)

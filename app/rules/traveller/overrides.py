@@ -1,0 +1,183 @@
+"""The GM's hand in a fight, and who plays whom."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import Field, StrictInt, StringConstraints
+
+from app.rules.command import Command, Id, Position
+from app.rules.entries import Event
+from app.rules.refusals import Forbidden, Refusal, Unknown
+from app.rules.table import Side
+from app.rules.traveller.character import seen_character, side_of
+from app.rules.traveller.crew import Crew, team_of
+from app.rules.traveller.design import Design
+from app.rules.traveller.scenario import Force, Member, deploy, entry_for, require_no_pause, welcome, withdraw
+from app.rules.traveller.sight import Light, Lighting
+from app.rules.traveller.tables import Anywhere, Doing, Fighting
+from app.rules.traveller.units import Unit
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60, pattern=r"^[^\x00-\x1f]*$")]
+MOST_COMBATANTS = 300
+STOCK_CREW = {"commander": "commander", "gunner": "gunner", "driver": "driver", "sensors": "sensor-tech"}
+
+
+def design_of(game: Anywhere, key: str) -> Design:
+    if key not in game.rules.library.vehicles:
+        raise Unknown(f"The library's vehicles are: {', '.join(game.rules.library.vehicles)}.")
+    return game.rules.library.vehicles[key]
+
+
+class Override(Command):
+    def begin(self, play: Doing, deed: str) -> None:
+        play.require_umpire(deed)
+        play.final = True
+
+
+class Join(Override):
+    """GM only, at any point in a round: a vehicle with a crew, or people on foot, from the library, as one entry."""
+
+    type: Literal["join"]
+    side: Id
+    kind: Id = Field(description="A vehicle or a character in the rules' library.")
+    name: Name
+    count: StrictInt = Field(default=1, ge=1, le=12, description="Of people on foot.")
+    position: Position | None = None
+    hidden: bool = False
+
+    def apply(self, play: Fighting) -> None:
+        self.begin(play, "add units")
+        require_no_pause(play)
+        if play.find(Side, self.side) is None:
+            raise Unknown("There is no such side.")
+        if len(play.all(Crew)) >= MOST_COMBATANTS:
+            raise Refusal(f"A fight holds {MOST_COMBATANTS} combatants at most.")
+        if any(crew.team == self.name and crew.side == self.side for crew in play.all(Crew)):
+            raise Refusal(f"That side has a {self.name} already. Give this one another name.")
+        on_foot = self.kind in play.rules.library.characters
+        if on_foot:
+            crew = [
+                Member(kind=self.kind, name=f"{self.name} {n + 1}" if self.count > 1 else self.name)
+                for n in range(self.count)
+            ]
+        else:
+            crew = [
+                Member(kind=STOCK_CREW[post[0]], name=f"{self.name} {post[0]}")
+                for post in design_of(play, self.kind).posts
+            ]
+        position, heading = entry_for(play, self.side)
+        force = Force(
+            name=self.name,
+            side=self.side,
+            design=None if on_foot else self.kind,
+            position=play.terrain.spot(self.position) if self.position else position,
+            heading=heading,
+            hidden=self.hidden,
+            team=True,
+            crew=tuple(crew),
+        )
+        deploy(play, force)
+        play.log(
+            Event(kind="contact", text=f"{self.name} joins the fight.", side=self.side),
+            [self.side] if self.hidden else None,
+        )
+        welcome(play)
+
+
+def _unit(play: Fighting, key: str) -> Unit:
+    unit = play.find(Unit, key)
+    if unit is None:
+        raise Unknown("There is no such unit.")
+    return unit
+
+
+class Leave(Override):
+    """GM only: take a unit out of the fight, with those in it. One from the roster goes back as it came."""
+
+    type: Literal["leave"]
+    unit: Id
+
+    def apply(self, play: Fighting) -> None:
+        self.begin(play, "remove units")
+        require_no_pause(play)
+        unit = _unit(play, self.unit)
+        withdraw(play, unit)
+        play.log(Event(kind="contact", text=f"{unit.name} leaves the fight.", side=unit.side), unit.seen_by)
+
+
+class SetInitiative(Override):
+    """GM only. It never changes whose turn it is, nor lets anyone act twice."""
+
+    type: Literal["set_initiative"]
+    crew: Id
+    initiative: StrictInt = Field(ge=-20, le=40)
+
+    def apply(self, play: Fighting) -> None:
+        self.begin(play, "change the order")
+        crew = play.get(Crew, seen_character(play, self.crew).id)
+        if crew.initiative is None:
+            raise Refusal("Roll Initiative first.")
+        for each in team_of(play, crew):
+            play.put(replace(each, initiative=self.initiative - (each.count - (each.initiative or 0))))
+        play.log(Event(kind="note", text=f"The GM puts {crew.team or crew.name} at {self.initiative}."), crew.seen_by)
+
+
+class SetLight(Override):
+    """GM only."""
+
+    type: Literal["light"]
+    level: Light
+
+    def apply(self, play: Fighting) -> None:
+        self.begin(play, "change the light")
+        play.put(Lighting(level=self.level))
+        play.log(Event(kind="note", text=f"The light is now {'good' if self.level == 'day' else self.level}."))
+
+
+class SetCover(Override):
+    """GM only: rule on a unit's cover until it moves."""
+
+    type: Literal["cover"]
+    unit: Id
+    cover: StrictInt | None = Field(
+        ge=0, le=3, description="None, half, three quarters or full; null for the terrain's."
+    )
+
+    def apply(self, play: Fighting) -> None:
+        self.begin(play, "rule on cover")
+        unit = play.put(replace(_unit(play, self.unit), cover=self.cover))
+        words = (
+            "the terrain's cover"
+            if self.cover is None
+            else play.rules.covers[self.cover - 1]["name"].lower()
+            if self.cover
+            else "no cover"
+        )
+        play.log(Event(kind="note", text=f"The GM gives {unit.name} {words}."), unit.seen_by)
+
+
+class PlayCharacter(Command):
+    """Take a character of your side that nobody plays, or give up your own. A GM can give anyone to any seat."""
+
+    talk = True
+
+    type: Literal["play"]
+    crew: Id
+    seat: Id | None = Field(description="Null for nobody.")
+
+    def apply(self, play: Doing) -> None:
+        character, actor = seen_character(play, self.crew), play.actor
+        side, taken = side_of(play, character), character.owner in play.seats and character.owner != actor.seat
+        play.require_side(side)
+        if not actor.umpire and (taken or self.seat not in (None, actor.seat)):
+            raise Forbidden("Only a GM can move a character from one player to another.")
+        if self.seat and self.seat not in play.seats:
+            raise Unknown("There is no such seat in this campaign.")
+        if character.lent_to and not isinstance(character, Crew):
+            raise Refusal(f"{character.name} is away in an encounter.")
+        require_no_pause(play)
+        for each in team_of(play, character) if isinstance(character, Crew) else [character]:
+            play.put(replace(each, owner=self.seat))
+        name = getattr(character, "team", None) or character.name
+        text = f"{play.seats[self.seat]} plays {name}." if self.seat else f"Nobody in particular plays {name}."
+        play.log(Event(kind="note", text=text, side=side), [] if character.npc else [side])

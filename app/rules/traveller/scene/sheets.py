@@ -1,0 +1,162 @@
+"""Making and editing characters and vehicles on the roster."""
+
+from dataclasses import replace
+from typing import Annotated, Literal
+
+from pydantic import Field, StrictInt, StringConstraints
+
+from app.rules.command import Command, Id
+from app.rules.entries import Event
+from app.rules.lending import Lendable
+from app.rules.refusals import Forbidden, Refusal, Unknown
+from app.rules.traveller.character import AVERAGE, Character, Characteristic, from_pattern, own_character
+from app.rules.traveller.design import Station
+from app.rules.traveller.machine import Machine, has_room, new_machine, occupants, vacant_posts
+from app.rules.traveller.overrides import Name, design_of
+from app.rules.traveller.sheet_checks import Call, Skill
+from app.rules.traveller.tables import Anywhere, Doing
+
+MOST_ON_ROSTER = 500
+
+
+def tell(play: Doing, about: Lendable, text: str) -> None:
+    play.log(Event(kind="note", text=text), [] if about.npc else None)
+
+
+def at_home(asset: Lendable) -> None:
+    if asset.lent_to:
+        raise Refusal(f"{asset.name} is away in an encounter, until the GM carries its results to the roster.")
+
+
+def home_character(game: Anywhere, key: str) -> Character:
+    character = own_character(game, key)
+    at_home(character)
+    return character
+
+
+def home_machine(game: Anywhere, key: str) -> Machine:
+    machine = game.find(Machine, key)
+    if machine is None or machine.view(game.actor.audience) is None:
+        raise Unknown("There is no such vehicle.")
+    at_home(machine)
+    return machine
+
+
+def _make_room(game: Anywhere) -> None:
+    if len(game.all(Lendable)) >= MOST_ON_ROSTER:
+        raise Refusal(f"The roster holds {MOST_ON_ROSTER} characters and vehicles at most.")
+
+
+class SaveCharacter(Command):
+    """Make a character, blank or from the library, or change one of yours. Whatever is left out stays as it is."""
+
+    type: Literal["save_character"]
+    crew: Id | None = Field(default=None, description="Unset, a new one.")
+    pattern: Id | None = Field(default=None, description="For a new one: a character in the rules' library.")
+    name: Name | None = None
+    characteristics: dict[Characteristic, Annotated[StrictInt, Field(ge=1, le=33)]] = Field(default={})
+    skills: dict[Skill, Annotated[StrictInt, Field(ge=0, le=9)]] | None = Field(default=None, max_length=100)
+    weapons: list[Id] | None = Field(default=None, max_length=12)
+    armour: Id | None = None
+    smoke: StrictInt | None = Field(default=None, ge=0, le=20)
+    gear: list[Name] | None = Field(default=None, max_length=100)
+    credits: StrictInt | None = Field(default=None, ge=-(10**12), le=10**12)
+    notes: Annotated[str, StringConstraints(max_length=4000, pattern=r"^[^\x00]*$")] | None = None
+    npc: bool | None = Field(default=None, description="GM only: hide it from the players.")
+
+    def apply(self, play: Doing) -> None:
+        tables, was = play.rules, home_character(play, self.crew) if self.crew else self._new(play)
+        if self.npc is not None and self.npc != was.npc:
+            play.require_umpire("hide a character")
+        if self.armour is not None and self.armour not in tables.armours:
+            raise Unknown(f"The armours are: {', '.join(tables.armours)}.")
+        if not set(self.weapons or ()) <= tables.library.weapons.keys() | was.weapons.keys():
+            raise Unknown(f"The library's weapons are: {', '.join(tables.library.weapons)}.")
+        profile = was.profile | {str(name): score for name, score in self.characteristics.items()}
+        # Editing a sheet does not heal it.
+        scores = {name: max(0, full - was.profile[name] + was.characteristics[name]) for name, full in profile.items()}
+        now = replace(
+            was,
+            name=self.name or was.name,
+            profile=profile,
+            characteristics=scores,
+            skills=was.skills if self.skills is None else self.skills,
+            armour=self.armour or was.armour,
+            smoke=was.smoke if self.smoke is None else self.smoke,
+            gear=was.gear if self.gear is None else tuple(self.gear),
+            credits=was.credits if self.credits is None else self.credits,
+            notes=was.notes if self.notes is None else self.notes,
+            npc=was.npc if self.npc is None else self.npc,
+        )
+        now = replace(now, published=None) if (now.profile, now.skills) != (was.profile, was.skills) else now
+        play.put(now.armed(tables, was.weapons if self.weapons is None else self.weapons))
+        money = f": Cr{was.credits:,} → Cr{now.credits:,}" if self.crew and now.credits != was.credits else ""
+        tell(play, now, f"{play.actor.name} {'edits' if self.crew else 'makes'} {now.name}{money}.")
+
+    def _new(self, play: Doing) -> Character:
+        _make_room(play)
+        library, owner = play.rules.library.characters, None if play.actor.gm else play.actor.seat
+        if self.pattern is None:
+            blank = Character(id=play.new_id(), name="Traveller", profile=AVERAGE, characteristics=AVERAGE, skills={})
+            return replace(blank, owner=owner, published=None)
+        if self.pattern not in library:
+            raise Unknown(f"The library's characters are: {', '.join(library)}.")
+        return replace(from_pattern(play.rules, play.new_id(), library[self.pattern]), owner=owner)
+
+
+class AddVehicle(Command):
+    """GM only: a new vehicle from the rules' library."""
+
+    type: Literal["add_vehicle"]
+    design: Id
+    name: Name
+    npc: bool = False
+
+    def apply(self, play: Doing) -> None:
+        play.require_umpire("add a vehicle")
+        _make_room(play)
+        machine = play.put(replace(new_machine(play.new_id(), self.name, design_of(play, self.design)), npc=self.npc))
+        tell(play, machine, f"{self.name}, a new {machine.design.name}, joins the roster.")
+
+
+class Assign(Command):
+    """Say where a character rides: they take that post when both go to an encounter."""
+
+    type: Literal["assign_post"]
+    crew: Id
+    unit: Id | None
+    post: list[Station] = Field(default=[], max_length=4)
+
+    def apply(self, play: Doing) -> None:
+        character = play.put(replace(home_character(play, self.crew), vehicle=None, stations=()))
+        if self.unit is None:
+            tell(play, character, f"{character.name} is on foot.")
+            return
+        machine, post = home_machine(play, self.unit), tuple(self.post)
+        if machine.npc and not character.npc:
+            raise Refusal(f"{machine.name} is hidden from the players, and {character.name} is not.")
+        if not has_room(play, machine) or (post and post not in vacant_posts(play, machine)):
+            raise Refusal(f"{machine.name} has no such place free.")
+        play.put(replace(character, vehicle=machine.id, stations=post))
+        tell(play, character, f"{character.name} is {machine.name}'s {' and '.join(post) or 'passenger'}.")
+
+
+class Retire(Command):
+    """Take a character of your own off the roster. A GM can remove any, or a vehicle."""
+
+    type: Literal["retire"]
+    asset: Id
+
+    def apply(self, play: Doing) -> None:
+        asset: Lendable
+        if play.find(Machine, self.asset):
+            asset = machine = home_machine(play, self.asset)
+            for each in occupants(play, machine):
+                play.put(replace(each, vehicle=None, stations=()))
+        else:
+            asset = home_character(play, self.asset)
+        if not play.actor.umpire and asset.owner != play.actor.seat:
+            raise Forbidden(f"Only a GM can remove {asset.name}.")
+        for entity in (asset, *(call for call in play.all(Call) if call.crew == asset.id)):
+            play.remove(entity)
+        tell(play, asset, f"{asset.name} leaves the roster.")
