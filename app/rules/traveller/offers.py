@@ -64,28 +64,31 @@ def offers(fight: Fight) -> Iterator[Action | Barred]:
         yield from _reactions(fight)
         yield from _chains(fight)
     elif mine := [crew for crew in up(fight) if runs(fight, crew)]:
-        lead, unit = mine[0], {"unit": mine[0].unit}
-        if lead.team or fight.actor.umpire:
-            quick = offer("Do the obvious", DoTheObvious(type="obvious", crew=lead.id, round=now.round), lead.side)
-            first: list[Action] = [
-                quick | {"unit": lead.unit, "key": "o", "hint": "whole turn", "advised": bool(lead.team)}
-            ]
-        else:
-            first = []
-        legal = [action for crew in mine for action in crew_actions(fight, crew)]
-        yield from first if lead.team else ()
-        if not any(each["group"] == "Attack" for each in legal):
-            yield from [Barred("Attack", why) for crew in mine if (why := _why_no_attack(fight, crew))][:1]
-        yield from legal
-        yield from () if lead.team else first
-        end = offer("End turn", EndTurn(type="end_turn", crew=lead.id, round=now.round), lead.side)
-        yield end | {"unit": unit["unit"], "advised": True, "key": "e"}
+        yield from _turn(fight, mine, now.round)
+
+
+def _turn(fight: Fight, mine: list[Crew], number: int) -> Iterator[Action | Barred]:
+    """The obvious comes first for a team. For one character it comes last, and only to a GM."""
+    lead, legal = mine[0], [action for crew in mine for action in crew_actions(fight, crew)]
+    quick = offer("Do the obvious", DoTheObvious(type="obvious", crew=lead.id, round=number), lead.side)
+    quick.update({"unit": lead.unit, "key": "o", "hint": "whole turn", "advised": bool(lead.team)})
+    if lead.team:
+        yield quick
+    if not any(each["group"] == "Attack" for each in legal):
+        yield from [Barred("Attack", why) for crew in mine if (why := _why_no_attack(fight, crew))][:1]
+    yield from legal
+    if fight.actor.umpire and not lead.team:
+        yield quick
+    end = offer("End turn", EndTurn(type="end_turn", crew=lead.id, round=number), lead.side)
+    yield end | {"unit": lead.unit, "advised": True, "key": "e"}
 
 
 def _why_no_attack(fight: Fight, crew: Crew) -> str | None:
     unit = fight.get(Unit, crew.unit)
     if not crew.significant_left or not (crew.ready if crew.figure else "gunner" in crew.stations and not crew.ai):
         return None
+    if not armament(crew, unit):
+        return f"{unit.name} has no weapon."
     try:
         for enemy in known_enemies(fight, unit)[:1]:
             keys = [crew.ready] if crew.figure and crew.ready else weapon_sets(crew, unit)[0]
@@ -195,13 +198,14 @@ def _anywhere(fight: Fight, crew: Crew) -> Iterator[Candidate]:
     yield Candidate("Keep comms", MaintainComms(type="maintain_comms", crew=who))
     yield Candidate("Establish comms", EstablishComms(type="establish_comms", crew=who))
     for other in known:
-        if other.side == crew.side and other.wounds:
+        if crew.significant_left and other.side == crew.side and other.wounds:
             yield Candidate("First aid", FirstAid(type="first_aid", crew=who, patient=other.id), f"Treat {other.name}")
+    may_delay = who == up(fight)[0].id and not (crew.delayed or crew.significant_spent or crew.minors_spent)
     for other in sorted(entries, key=lambda each: each.rank, reverse=True):
         name = other.team or other.name
         if other.side == crew.side and "Leadership" in crew.skills:
             yield Candidate("Leadership", Lead(type="lead", crew=who, ally=other.id), f"Urge on {name}")
-        if not other.acted and who == up(fight)[0].id:
+        if may_delay and not other.acted:
             yield Candidate("Delay", Delay(type="delay", crew=who, after=other.id), f"Act after {name}")
 
 
