@@ -12,8 +12,9 @@ from app.rules.traveller.tables import Anywhere, Doing, Tables
 
 
 def skill_level(tables: Tables, skills: Mapping[str, int], skill: str) -> int:
-    if skill in skills:
-        return skills[skill]
+    """A check that names no speciality takes the best one."""
+    if levels := [level for known, level in skills.items() if skill in (known, parent(known))]:
+        return max(levels)
     if any(parent(known) == parent(skill) for known in skills):
         return 0
     return min(0, tables.untrained + skills.get("Jack of All Trades", 0))

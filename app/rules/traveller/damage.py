@@ -138,6 +138,8 @@ class Impact:
         label = GROUPS.get(count, f"{count} hits")
         column = "side" if self.facing in ("left", "right") else self.facing
         location = "Internal" if internal or self.target.hull == 0 else self._locate(label, column)
+        if location == "Weapon" and not self.target.design.weapons:
+            location = self.play.rules.systems[location].after
         part = self._part(location)
         for _ in range(count):
             if self.target.condition == "destroyed":
@@ -177,7 +179,8 @@ class Impact:
         elif location == "Structure":
             self.lose_structure("Structure hit")
         elif location == "Turret Crew":
-            self._wound([crew for crew in occupants(self.play, target) if "driver" not in crew.stations], through)
+            crew = [each for each in occupants(self.play, target) if each.stations and "driver" not in each.stations]
+            self._wound(crew, through)
         else:
             self._system(location, part, weapon, through)
 

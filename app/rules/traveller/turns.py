@@ -10,7 +10,7 @@ from app.rules.audience import Audience
 from app.rules.command import Command, Id, Odds
 from app.rules.entries import Event, signed
 from app.rules.geometry.plane import Point
-from app.rules.refusals import Refusal
+from app.rules.refusals import Refusal, Unknown
 from app.rules.state import Entity
 from app.rules.table import Side
 from app.rules.traveller.chain import lapse_chains
@@ -101,6 +101,8 @@ class RollInitiative(Command):
             raise Refusal("Initiative has been rolled already.")
         if self.ambushers:
             game.require_umpire("declare an ambush")
+            if self.ambushers not in game.sides:
+                raise Unknown("There is no such side.")
         notes = [
             "Everyone rolls 2d6 + DEX DM, once for the whole fight, but ambushers take 12. The highest acts first."
         ]
@@ -140,7 +142,7 @@ def end_turn(play: Fighting) -> None:
 
 
 def _close_turn(play: Fighting, crew: Crew) -> None:
-    play.put(replace(crew, acted=True, reactions=0, shifted=0, stalled=False))
+    play.put(replace(crew, acted=True, reactions=0, shifted=0))
     unit = play.get(Unit, crew.unit)
     if isinstance(unit, Vehicle) and "driver" in crew.stations and not crew.ai and unit.moving and not unit.moved:
         play.put(replace(unit, moving=False))
@@ -176,7 +178,7 @@ def _open_turn(play: Fighting, crew: Crew) -> None:
     if crew.stalled:
         text = f"{crew.name} loses the turn: there is no power."
         play.log(Event(kind="note", text=text, side=crew.side), crew.seen_by)
-        _close_turn(play, crew)
+        _close_turn(play, replace(crew, stalled=False))
 
 
 def _end_round(play: Fighting) -> None:

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from app.rules.refusals import Refusal
 from app.rules.traveller.damage import Impact
 from app.rules.traveller.design import Weapon
 from app.rules.traveller.gunnery import facing_struck
@@ -111,7 +112,8 @@ def test_sensor_hits_hinder_then_end_scans():
     strike(duel, SINGLE, SENSORS, target="Command car")
     assert duel.modifiers("sensor_scan")["Sensors damaged"] == -2
     strike(duel, SINGLE, SENSORS, target="Command car")
-    assert [action["group"] for action in duel.actions()] == ["End turn"]
+    assert "Sensor Scan" not in duel.groups
+    assert strike(duel, SINGLE, SENSORS, target="Command car").hull == 17
 
 
 def test_computer_hits_take_the_booster_offline_then_hinder_checks():
@@ -145,11 +147,11 @@ def test_the_driver_and_the_turret_crew_take_what_got_through():
 def test_a_fire_burns_structure_each_round_until_it_is_put_out():
     duel = Duel.begun("Gladius driver")
     assert inside(duel, DOUBLE, FUEL).speed == 37.5
-    duel.act("fight_fire", faces=faces(7))
+    duel.act("fight_fire", faces=faces(6))
     duel.end_turn()
     duel.pass_to("Gladius driver")
     assert duel["Gladius"].structure == 23
-    duel.act("fight_fire", faces=faces(8))
+    duel.act("fight_fire", faces=faces(7))
     duel.end_turn()
     duel.pass_to("Gladius driver")
     assert (duel["Gladius"].structure, duel["Gladius"].burning) == (23, False)
@@ -177,3 +179,110 @@ def test_a_side_that_can_no_longer_attack_has_lost():
     assert duel.view()["status"] == "finished"
     assert duel.view()["outcome"]["winner"] == "slammers"
     assert duel.actions() == []
+
+
+@pytest.mark.parametrize(
+    ("facing", "column"),
+    [
+        ("front", "Hull, Hull, Weapon, Sensors, Drive, Armour"),
+        ("left", "Hull, Drive, Drive, Weapon, Internal, Armour"),
+        ("right", "Hull, Drive, Drive, Weapon, Internal, Armour"),
+        ("rear", "Hull, Drive, Power Plant, Fuel, Internal, Armour"),
+        ("top", "Hull, Weapon, Sensors, Turret Crew, Internal, Armour"),
+    ],
+)
+def test_the_location_table(facing, column):
+    duel, rolled = Duel.begun(), []
+    probe = Weapon(name="Probe", skill="", dice=1, bonus=duel["Gladius"].armour[facing])
+    for face in range(1, 7):
+        impact = Impact(duel.play(GM, [1, face]), duel["Gladius"].id, facing)
+        impact.strike(probe, 0)
+        rolled.append(impact.rolls[1]["result"])
+    assert ", ".join(rolled) == column
+
+
+@pytest.mark.parametrize(
+    ("location", "second"),
+    [(COMPUTER, (75, 0)), (POWER_PLANT, (37.5, 0)), (DRIVER, (75, -2))],
+)
+def test_an_internal_system_is_hurt_by_a_second_hit_disables_on_a_third_then_costs_structure(location, second):
+    duel = Duel.begun()
+    _, two, three, four = (inside(duel, SINGLE, location) for _ in range(4))
+    assert (two.speed, two.control) == second
+    assert [(each.condition, each.structure) for each in (two, three, four)] == [
+        ("fighting", 24),
+        ("disabled", 24),
+        ("disabled", 23),
+    ]
+
+
+def test_fuel_leaks_then_burns_then_explodes_and_the_wreck_throws_out_its_crew():
+    duel = Duel.begun()
+    after = [inside(duel, SINGLE, FUEL), inside(duel, SINGLE, FUEL)]
+    assert [(each.speed, each.burning) for each in after] == [(37.5, False), (37.5, True)]
+    assert inside(duel, SINGLE, FUEL, *faces(3, 3), *faces(14, 3), *faces(7, 3)).condition == "destroyed"
+    duel.end_turn()
+    crew = [duel[f"Gladius {who}"] for who in ("commander", "gunner", "driver")]
+    assert [(each.wounds, duel[each.figure].down) for each in crew] == [(3, False), (14, True), (7, False)]
+
+
+def test_a_disabled_vehicle_neither_moves_nor_fires():
+    duel = Duel.begun("Blue Three's driver", "Hans Wager")
+    inside(duel, TRIPLE, COMPUTER, target="Blue Three")
+    with pytest.raises(Refusal, match="disabled"):
+        duel.act("move", to=[540, 890])
+    duel.pass_to("Hans Wager")
+    with pytest.raises(Refusal, match="disabled"):
+        duel.attack([])
+
+
+def test_a_passenger_is_not_turret_crew():
+    duel = Duel.begun()
+    duel.edit("Gladius commander", stations=())
+    inside(duel, 2, TURRET_CREW)
+    assert (duel["Gladius commander"].wounds, duel["Gladius gunner"].wounds) == (0, 2)
+
+
+def test_a_weapon_hit_on_an_unarmed_vehicle_falls_on_the_hull():
+    duel = Duel.begun()
+    duel.edit("Gladius", design=replace(duel["Gladius"].design, weapons={}), ammunition={})
+    assert strike(duel, SINGLE, WEAPON).hull == 23
+
+
+def test_power_lost_in_ones_own_turn_costs_the_next():
+    duel = Duel.begun("Gladius driver")
+    inside(duel, SINGLE, POWER_PLANT)
+    duel.finish_round()
+    assert ["Gladius driver" in duel.finish_round() for _ in range(2)] == [False, True]
+
+
+@pytest.mark.parametrize(("roll", "speed", "hull"), [(6, 56.25, 22), (7, 67.5, 23)])
+def test_a_repair_mends_one_system_hit_or_one_hull(roll, speed, hull):
+    duel = Duel.begun("Gladius driver")
+    strike(duel, DOUBLE, DRIVE)
+    strike(duel, DOUBLE, HULL)
+    for part in ("Drive", "Hull"):
+        duel.act("repair", part=part, faces=faces(roll))
+        duel.next_turn_of("Gladius driver")
+    assert (duel["Gladius"].speed, duel["Gladius"].hull) == (speed, hull)
+
+
+@pytest.mark.parametrize("part", ["Armour", "front", "Structure", "Hull", "Drive"])
+def test_armour_and_structure_need_a_workshop_and_the_undamaged_needs_nothing(part):
+    duel = Duel.begun("Gladius driver")
+    strike(duel, SINGLE, ARMOUR)
+    inside(duel, SINGLE, STRUCTURE)
+    with pytest.raises(Refusal, match="no such damage"):
+        duel.act("repair", part=part)
+
+
+@pytest.mark.parametrize(
+    ("adds", "strips_after", "through"), [(False, False, 1), (True, False, 5), (False, True, -3), (True, True, 1)]
+)
+def test_the_two_damage_options_each_on_its_own(adds, strips_after, through):
+    duel = Duel.begun("Hans Wager", effect_adds_damage=adds, strip_after_linked_attack=strips_after)
+    duel.edit("Gladius", armour=duel["Gladius"].armour | {"front": 100})
+    [entry] = duel.attack(linked(10, 8, 97, HULL, HULL))
+    [roll] = [roll for roll in entry["rolls"] if roll["label"] == "20 cm powergun damage"]
+    assert roll["result"].endswith(f": {through} through" if through > 0 else ": stopped")
+    assert duel["Gladius"].armour["front"] == 56

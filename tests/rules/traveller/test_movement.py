@@ -116,7 +116,7 @@ def test_a_failed_scan_tells_nothing_of_where_the_enemy_is():
         duel.edit("Gladius", position=position)
         duel.edit("Sensor tech", skills={})
         entries.append(
-            (duel.odds("sensor_scan", SLAMMERS, crew=duel["turn"].crew), duel.act("sensor_scan", faces=[1, 1]))
+            (duel.odds("sensor_scan", SLAMMERS, crew=duel["turn"].up[0]), duel.act("sensor_scan", faces=[1, 1]))
         )
     assert entries[0] == entries[1] == entries[2]
     assert entries[0][1][0]["verdict"] == "no contact"

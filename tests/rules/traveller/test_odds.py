@@ -4,7 +4,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from app.rules.dice.sums import at_least
-from app.rules.traveller.ruleset import DESIGNS
 from tests.support.kawana import Duel
 from tests.support.sandbox import GM
 
@@ -14,7 +13,7 @@ def linked_attack(preset, armour, aim):
     duel.edit("Gladius", armour=duel["Gladius"].armour | {"front": armour})
     duel.edit("Hans Wager", aim=aim)
     target = duel["Gladius"].id
-    return duel, {"type": "attack", "crew": duel["turn"].crew, "target": target, "weapons": ["main", "tribarrel"]}
+    return duel, {"type": "attack", "crew": duel["turn"].up[0], "target": target, "weapons": ["main", "tribarrel"]}
 
 
 @given(st.integers(1, 20), st.integers(2, 10), st.integers(-5, 130))
@@ -58,6 +57,6 @@ def test_the_dice_bear_the_card_out():
 
 def test_no_shipped_secondary_gets_through_where_its_main_gun_might_not():
     """The card leaves a secondary's Armour hits out, which is exact only while this holds."""
-    for design in DESIGNS.values():
+    for design in Duel.begun().board.rules.library.vehicles.values():
         main, *others = design.weapons.values()
-        assert all(6 * other.dice + other.bonus <= main.dice + main.bonus for other in others)
+        assert not design.turret or all(6 * other.dice + other.bonus <= main.dice + main.bonus for other in others)

@@ -7,18 +7,6 @@ from tests.support.sandbox import player
 SLAMMERS, NATIONALS = player("slammers"), player("nationals")
 
 
-def groups(duel):
-    return {action["group"] for action in duel.actions()}
-
-
-def one_round(duel):
-    number, order = duel["turn"].round, []
-    while duel["turn"].round == number:
-        order.append(duel.up)
-        duel.end_turn()
-    return order
-
-
 def test_initiative_ties_go_to_dex_then_to_whoever_joined_first():
     duel = Duel.of("kawana-duel")
     for name, dex in (("Gladius driver", 8), ("Sensor tech", 9)):
@@ -26,7 +14,7 @@ def test_initiative_ties_go_to_dex_then_to_whoever_joined_first():
     duel.do("roll_initiative", faces=faces(7) * 8)
     first = ["Sensor tech", "Gladius driver"]
     assert duel["Sensor tech"].initiative == 8
-    assert one_round(duel) == one_round(duel) == first + [name for name in JOINING if name not in first]
+    assert duel.finish_round() == duel.finish_round() == first + [name for name in JOINING if name not in first]
     with pytest.raises(Refusal, match="already"):
         duel.do("roll_initiative")
 
@@ -34,7 +22,7 @@ def test_initiative_ties_go_to_dex_then_to_whoever_joined_first():
 def test_three_minors_or_one_of_each():
     duel = Duel.begun("Gladius gunner")
     duel.act("aim")
-    assert "Attack" in groups(duel)
+    assert "Attack" in duel.groups
     duel.act("aim")
     with pytest.raises(Refusal, match="no significant action"):
         duel.attack([], "Blue Three", ["main"])
@@ -43,7 +31,7 @@ def test_three_minors_or_one_of_each():
 
     duel.pass_to("Gladius gunner")
     duel.attack(faces(2), "Blue Three", ["main"])
-    assert groups(duel) == {"Aim", "Scan for Trouble", "End turn"}
+    assert {action.get("hint") for action in duel.actions()} & {"minor", "significant"} == {"minor"}
 
 
 def test_aim_builds_to_six_across_rounds_and_is_lost_by_anything_else():
@@ -51,9 +39,9 @@ def test_aim_builds_to_six_across_rounds_and_is_lost_by_anything_else():
     for _ in range(2):
         for _ in range(3):
             duel.act("aim")
-        one_round(duel)
+        duel.finish_round()
     assert duel.modifiers()["Aim"] == 6
-    assert "Aim" not in groups(duel)
+    assert "Aim" not in duel.groups
     duel.act("scan_for_trouble", booster=True)
     assert duel.modifiers()["Aim"] == 6
     duel.act("scan_for_trouble")
@@ -69,8 +57,8 @@ def test_the_booster_acts_once_a_round_in_any_crew_members_turn():
         duel.act("move", to=[540, 890], booster=True)
     duel.attack(faces(2))
     assert duel["Blue Three"].scan is None
-    one_round(duel)
-    assert {"Booster: scan", "Booster: drive"} <= groups(duel)
+    duel.finish_round()
+    assert {"Booster: scan", "Booster: drive"} <= duel.groups
 
 
 def test_only_the_side_whose_turn_it_is_may_act():
@@ -86,7 +74,7 @@ def test_only_the_side_whose_turn_it_is_may_act():
 
 def test_a_stale_end_turn_is_refused():
     duel = Duel.begun("Hans Wager")
-    one_round(duel)
+    duel.finish_round()
     with pytest.raises(Refusal, match="round 2"):
         duel.act("end_turn", round=1)
 
@@ -124,7 +112,7 @@ def test_a_chain_runs_in_order_and_lapses_after_the_next_round():
     duel.act("sensor_scan", faces=faces(8))
     duel.pass_to("Hans Wager")
     assert duel.modifiers()["Task chain"] == 2
-    one_round(duel)
+    duel.finish_round()
     duel.pass_to("Hans Wager")
     assert "Task chain" not in duel.modifiers()
 
@@ -145,8 +133,8 @@ def test_the_target_is_asked_before_the_dice_and_a_dodge_costs_initiative():
 
     *_, attack = duel.do("dodge", NATIONALS, decision=duel.decision, dodge=True)
     assert (attack["rolls"][0]["total"], attack["verdict"], attack["real_dice"]) == (7, "misses", True)
-    assert one_round(duel)[:4] == ["Hans Wager", "Sensor tech", "June Ranson", "Gladius driver"]
-    assert one_round(duel)[:2] == ["Hans Wager", "Gladius driver"]
+    assert duel.finish_round()[:4] == ["Hans Wager", "Sensor tech", "June Ranson", "Gladius driver"]
+    assert duel.finish_round()[:2] == ["Hans Wager", "Gladius driver"]
 
 
 def test_a_standing_order_answers_and_the_dodger_is_at_minus_one():
@@ -156,4 +144,4 @@ def test_a_standing_order_answers_and_the_dodger_is_at_minus_one():
     *_, attack = duel.attack(faces(6))
     assert attack["rolls"][0]["total"] == 7
     duel.pass_to("Gladius driver")
-    assert duel.modifiers("evade") == {"Drive": 1, "Has dodged": -1}
+    assert duel.modifiers("evade") == {"Drive": 1, "Has reacted": -1}

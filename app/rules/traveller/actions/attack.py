@@ -37,6 +37,7 @@ class Aim(CrewAction):
 
     cost = "minor"
     stations = ("gunner",)
+    program = ""
 
     type: Literal["aim"]
 

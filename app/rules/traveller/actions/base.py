@@ -141,6 +141,10 @@ class CheckAction(CrewAction):
         """Apply it, and say in a few words what came of it."""
         raise NotImplementedError
 
+    def needs(self, fight: Fight, crew: Crew, attempt: Attempt) -> int:
+        """The least Effect that does any good."""
+        return min(attempt.effects.values())
+
     def check(self, fight: Fight) -> Attempt:
         return self.attempt(fight, self.doer(fight))
 
@@ -152,4 +156,4 @@ class CheckAction(CrewAction):
         attempt = self.check(play)
         check, crew = Check.rolled(play, attempt.title, attempt.dms), self.spend(play)
         event = check.event(crew.side, attempt.deed, self.outcome(play, crew, check))
-        play.log(event | {"success": check.effect >= next(iter(attempt.effects.values()))}, crew.seen_by)
+        play.log(event | {"success": check.effect >= self.needs(play, crew, attempt)}, crew.seen_by)

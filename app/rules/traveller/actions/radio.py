@@ -49,6 +49,10 @@ class EstablishComms(CheckAction):
         dms = skill_dms(fight, crew, ["Comms"], "EDU")
         return Attempt("Establish Communications", f"{crew.name} tries the radio", dms, {"succeeds": 0}, notes)
 
+    def needs(self, fight: Fight, crew: Crew, attempt: Attempt) -> int:
+        jam = jam_on(fight, crew.side)
+        return jam.effect + 1 if jam else 0
+
     def outcome(self, play: Fighting, crew: Crew, check: Check) -> str:
         jam = jam_on(play, crew.side)
         if not check.success or (jam and check.effect <= jam.effect):

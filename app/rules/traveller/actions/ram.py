@@ -30,7 +30,7 @@ def _impact(fight: Fight, vehicle: Vehicle) -> Weapon:
 
 
 class Ram(CrewAction):
-    """Significant, and the vehicle's move: a Drive check, then 1d6 for each 10 km/h to both."""
+    """Significant, with a minor to Control Vehicle: a Drive check, then 1d6 for each 10 km/h to both."""
 
     cost = "significant"
     stations = ("driver",)
@@ -42,8 +42,11 @@ class Ram(CrewAction):
     def check(self, fight: Fight) -> tuple[Crew, Vehicle, Unit, Point, list[Modifier]]:
         crew = self.doer(fight)
         vehicle, target = mobile_vehicle(fight, crew, unmoved=True), known_target(fight, crew, self.target)
+        if crew.minors_spent:
+            raise Refusal("Ramming takes the driver's whole turn: Control Vehicle and Ram.")
         metres = max(0, math.dist(vehicle.position, target.position) - BUMPER)
-        route = plot(fight, vehicle, ahead(vehicle.position, bearing(vehicle.position, target.position), metres), None)
+        course = bearing(vehicle.position, target.position)
+        route = plot(fight, vehicle, ahead(vehicle.position, course, metres), course)
         if route.hazard is not None:
             raise Refusal("There are woods in the way.")
         return crew, vehicle, target, route.end, drive_dms(fight, crew, vehicle)
@@ -57,7 +60,7 @@ class Ram(CrewAction):
     def apply(self, play: Fighting) -> None:
         crew, vehicle, target, end, dms = self.check(play)
         check, facing = Check.rolled(play, "Ram", dms), facing_struck(target, vehicle.position)
-        self.spend(play)
+        play.put(replace(self.spend(play), minors_spent=1))
         heading = round(bearing(vehicle.position, target.position))
         play.put(replace(vehicle, position=end, heading=heading, moved=True, moving=not check.success, cover=None))
         reveal(play, vehicle, target.side)

@@ -11,7 +11,7 @@ from app.rules.procedure import Decision
 from app.rules.refusals import Refusal
 from app.rules.traveller.actions.base import note
 from app.rules.traveller.actions.general import shift_initiative
-from app.rules.traveller.checks import chance
+from app.rules.traveller.checks import chance, skill_level
 from app.rules.traveller.crew import Crew, StandingOrder, own_crew, people_of
 from app.rules.traveller.gunnery import Solution
 from app.rules.traveller.sight import cover
@@ -52,7 +52,8 @@ def offer_reaction(play: Fighting, attacker: Unit, target: Unit, solution: Solut
         return
     tables, melee = play.rules, solution.arms[solution.main].reach == "melee" and crew.figure is not None
     dodge = tables.dm("dodge_in_cover" if cover(play, target) else "dodge")
-    parry = modifier("Parried", -crew.skills["Melee"]) if melee and crew.skills.get("Melee", 0) > 0 else None
+    level = skill_level(tables, crew.skills, "Melee")
+    parry = modifier("Parried", -level) if melee and level > 0 else None
     if crew.dodge == "always":
         _react(play, crew, parry if parry and parry["value"] < dodge["value"] else dodge)
         return

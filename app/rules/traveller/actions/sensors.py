@@ -130,8 +130,6 @@ class Spot(Search):
     type: Literal["spot"]
 
     def own_dms(self, fight: Fight, crew: Crew) -> list[Modifier]:
-        if not may_have_unfound_enemies(fight, crew.side):
-            raise Refusal("Every enemy has been found.")
         return skill_dms(fight, crew, ["Recon"], "INT")
 
     def target_dms(self, fight: Fight, crew: Crew, target: Unit) -> list[Modifier] | None:
@@ -141,8 +139,10 @@ class Spot(Search):
         return view_dms(fight, crew, unit, target)
 
     def odds(self, game: Fight) -> Odds:
-        _, dms = self.check(game)
+        crew, dms = self.check(game)
         notes = ["Assumes someone in sight, in half cover."]
+        if not may_have_unfound_enemies(game, crew.side):
+            notes.append("Every enemy in the briefing has been found.")
         return check_odds(game.rules, self.title, [*dms, game.rules.covers[0]], {"finds them": 0}, notes)
 
     def apply(self, play: Fighting) -> None:
