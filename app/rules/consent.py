@@ -48,8 +48,15 @@ class Request(Entity):
         return wish
 
 
+def require_contest(game: Game[Any, Any]) -> None:
+    """The table that keeps the roster has no scenarios. It must never finish, since a finished table takes no edits."""
+    if not game.board.ruleset.scenarios:
+        raise Refusal("There is no encounter going on here.")
+
+
 def _own_side(game: Game[Any, Any]) -> Side:
     """Nothing reopens a finished game by consent, since a GM may by then have seen everything."""
+    require_contest(game)
     if game.actor.side is None:
         raise Forbidden("You play no side at this table.")
     if game.finished:
@@ -120,13 +127,13 @@ def consent(play: Play[Any, Any], command: Consent) -> None:
     play.log(Event(kind="undo", text=f"{play.actor.name} {answer}.", side=play.actor.side or ""))
     play.final = True
     if isinstance(wish, Draw):
-        _end(play, [], "A draw is agreed.")
+        end(play, [], "A draw is agreed.")
     elif isinstance(wish, Place):
         with play.acting_as(replace(play.actor, gm=True, refereed=True)):
             wish.apply(play)
 
 
-def _end(play: Play[Any, Any], winners: list[str], text: str) -> None:
+def end(play: Play[Any, Any], winners: list[str], text: str) -> None:
     for request in play.all(Request):
         play.remove(request)
     play.finish(winners[0] if len(winners) == 1 else None, text)
@@ -139,7 +146,7 @@ class Resign(Command):
 
     def apply(self, play: Play[Any, Any]) -> None:
         side = _own_side(play)
-        _end(play, [other for other in play.sides if other != side.id], f"{play.actor.name} resigns for {side.name}.")
+        end(play, [other for other in play.sides if other != side.id], f"{play.actor.name} resigns for {side.name}.")
 
 
 class Claim(Command):
@@ -153,4 +160,4 @@ class Claim(Command):
             raise Refusal("The game is waiting for you.")
         if days_still < ABANDONED_DAYS:
             raise Refusal(f"A game can be claimed only after {ABANDONED_DAYS} days with no word from the other side.")
-        _end(play, [side.id], f"The game is abandoned. Victory: {side.name}.")
+        end(play, [side.id], f"The game is abandoned. Victory: {side.name}.")

@@ -9,12 +9,13 @@ from typing_extensions import TypedDict
 
 from app.rules.audience import Audience
 from app.rules.command import Command, Id
+from app.rules.consent import end, require_contest
 from app.rules.entries import Event
 from app.rules.game import Game, Play
 from app.rules.refusals import Forbidden, Refusal, Unknown
 from app.rules.state import Entity
 from app.rules.table import Side
-from app.rules.undo import Barrier
+from app.rules.undo import Barrier, LastAction
 
 SETTLED = "settled"
 
@@ -43,6 +44,14 @@ class Borrower(Protocol):
 
     def returns(self, game: Game[Any, Any]) -> list[tuple[str, Lendable]]:
         """Everyone in the encounter, with their sides, as the roster would keep them."""
+
+
+@runtime_checkable
+class Keeper(Protocol):
+    """What the `Ruleset` of the roster's own table adds."""
+
+    def receive(self, play: Play[Any, Any], assets: Sequence[Lendable]) -> None:
+        """Put these on the roster, in place of any that it has with their ids."""
 
 
 class SettledView(TypedDict):
@@ -117,8 +126,12 @@ class Borrow(RosterCommand):
                 raise Refusal(f"{asset.name} is in an encounter already.")
             assets.append(roster.put(replace(asset, lent_to=table_id)))
         borrower.borrow(play, assets, self.side)
-        if public := [asset.name for asset in assets if not asset.npc]:
-            roster.log(Event(kind="note", text=f"Gone to an encounter: {', '.join(public)}."))
+        for hidden in (False, True):
+            if names := [asset.name for asset in assets if asset.npc == hidden]:
+                roster.log(
+                    Event(kind="note", text=f"Gone to an encounter: {', '.join(names)}."), [] if hidden else None
+                )
+        roster.board.ruleset.advance(roster)
 
 
 class Settle(RosterCommand):
@@ -139,13 +152,21 @@ class Settle(RosterCommand):
         if not returns.keys() >= set(self.enlist):
             raise Unknown("There is no such unit in this encounter.")
         lent = {asset.id: asset for asset in roster.all(Lendable) if asset.lent_to == table_id}
-        for key in sorted(lent.keys() | {key for key in self.enlist if not roster.find(Entity, key)}):
-            before = lent.get(key)
-            now = returns[key] if key in returns and (self.keep or before is None) else lent[key]
-            roster.put(replace(now, lent_to=None))
+        enlisted = [returns[key] for key in returns if key in self.enlist and not roster.find(Entity, key)]
+        # Whoever stood in for an absent player does not keep their character.
+        back = [
+            replace(returns.get(key, before) if self.keep else before, owner=before.owner, lent_to=None)
+            for key, before in sorted(lent.items())
+        ]
+        keeper: object = roster.board.ruleset
+        assert isinstance(keeper, Keeper)
+        keeper.receive(roster, back + enlisted)
+        for now in back + enlisted:
+            before = lent.get(now.id)
             changes = "; ".join(now.changes_since(before)) or "no change"
             text = f"{now.name} {'is back' if before else 'joins the roster'}: {changes}."
             roster.log(Event(kind="note", text=text), [] if now.npc else None)
+        roster.board.ruleset.advance(roster)
         play.put(Settled(kept=self.keep))
         play.log(
             Event(kind="undo", text="The results are on the roster." if self.keep else "The results are set aside.")
@@ -155,6 +176,8 @@ class Settle(RosterCommand):
 def seal(play: Play[Any, Any], version: int) -> None:
     """No rewind or take-back crosses a commit that another table has acted on."""
     play.put(Barrier(version=version))
+    for last in play.all(LastAction):
+        play.remove(last)
     play.final = True
 
 
@@ -169,6 +192,8 @@ class Finish(Command):
         winner = play.find(Side, self.winner) if self.winner else None
         if self.winner and winner is None:
             raise Unknown("There is no such side.")
-        if play.finished or not play.board.ruleset.scenarios:
-            raise Refusal("There is no encounter going on here.")
-        play.finish(self.winner, "The GM ends the encounter." + (f" Victory: {winner.name}." if winner else ""))
+        require_contest(play)
+        if play.finished:
+            raise Refusal("This game is finished.")
+        text = "The GM ends the encounter." + (f" Victory: {winner.name}." if winner else "")
+        end(play, [winner.id] if winner else [], text)

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from app.rules.audience import Audience
 from app.rules.lending import Lendable
-from app.rules.refusals import Forbidden, Unknown
+from app.rules.refusals import Forbidden, Refusal, Unknown
 from app.rules.state import Projection
 from app.rules.traveller.design import Pattern, Post, Station, Weapon
 from app.rules.traveller.tables import Anywhere, Tables
@@ -106,12 +106,29 @@ class Character(Lendable):
 
     @property
     def conscious(self) -> bool:
-        return self.health in ("unhurt", "wounded")
+        return sum(self.characteristics[name] == 0 for name in PHYSICAL) < 2
 
     @property
     def penalties(self) -> dict[str, int]:
         """Keys of the rules' DMs that are on all their checks, and how many times each."""
         return {}
+
+    @property
+    def on_roster(self) -> bool:
+        return self.kind == Character.kind
+
+    @property
+    def away(self) -> bool:
+        """This is the roster's sheet, and the one in play is an encounter's."""
+        return self.on_roster and self.lent_to is not None
+
+    def visible_to(self, audience: Audience) -> bool:
+        """Whether `view` gives anything, without the cost of building it."""
+        seen_by = getattr(self, "seen_by", None)
+        return not (self.npc and audience.sides) if seen_by is None else audience.sees(seen_by)
+
+    def on_foot(self) -> Self:
+        return replace(self, vehicle=None, stations=())
 
     def is_house(self, figure: str) -> bool:
         return self.published is not None and figure not in self.published
@@ -193,7 +210,7 @@ class Character(Lendable):
 
     def view(self, audience: Audience) -> Projection | None:
         """On the roster."""
-        if self.npc and audience.sides:
+        if not self.visible_to(audience):
             return None
         return {**self.with_sheet(), "lent": self.lent_to is not None, "npc": self.npc}
 
@@ -214,9 +231,22 @@ def from_pattern(tables: Tables, key: str, pattern: Pattern, name: str | None = 
     return character.armed(tables, pattern.weapons)
 
 
+def spelling(tables: Tables, skill: str, known: Iterable[str] = ()) -> str:
+    """A skill typed in any letter case, as the sheet or else the rules spell it."""
+    names = [*known, *tables.skills]
+    spelt = {name.casefold(): name for name in reversed([*names, *(name.partition(" (")[0] for name in names)])}
+    parent, bracket, speciality = skill.partition(" (")
+    return spelt.get(skill.casefold()) or spelt.get(parent.casefold(), parent) + bracket + speciality
+
+
+def at_home(asset: Lendable) -> None:
+    if asset.lent_to:
+        raise Refusal(f"{asset.name} is away in an encounter, until the GM carries its results to the roster.")
+
+
 def seen_character(game: Anywhere, key: str) -> Character:
     character = game.find(Character, key)
-    if character is None or character.view(game.actor.audience) is None:
+    if character is None or not character.visible_to(game.actor.audience):
         raise Unknown("There is no such character.")
     return character
 

@@ -14,7 +14,7 @@ from app.rules.traveller.chain import Chain
 from app.rules.traveller.character import Character, from_pattern
 from app.rules.traveller.crew import Crew, aboard, everyone
 from app.rules.traveller.machine import Machine, has_room, new_machine, vacant_posts
-from app.rules.traveller.presence import board, enlist, field_vehicle, roll_initiative, stand, wake_booster
+from app.rules.traveller.presence import board, enlist, field_vehicle, roll_initiative, stand, step_out, wake_booster
 from app.rules.traveller.sheet_checks import Call
 from app.rules.traveller.sight import Light, Lighting
 from app.rules.traveller.tables import Anywhere, Fight, Fighting
@@ -141,53 +141,62 @@ def withdraw(play: Fighting, entity: Unit | Crew) -> None:
 def borrow(play: Fighting, assets: Sequence[Lendable], side: str) -> None:
     require_no_pause(play)
     for machine in (each for each in assets if isinstance(each, Machine)):
-        twin = next((each for each in play.all(Vehicle) if (each.side, each.name) == (side, machine.name)), None)
-        position, heading = (twin.position, twin.heading) if twin else entry_for(play, side)
-        vehicle = field_vehicle(play, machine, side, position, heading, hidden=bool(twin and len(twin.seen_by) == 1))
-        if twin:
-            for crew in aboard(play, twin):
-                if not crew.ai and has_room(play, vehicle):
-                    board(
-                        play,
-                        replace(crew, vehicle=None),
-                        vehicle,
-                        crew.stations if crew.stations in vehicle.design.posts else None,
-                    )
-            withdraw(play, twin)
-            play.put(replace(vehicle, order=twin.order))
-        wake_booster(play, vehicle)
+        _bring_vehicle(play, machine, side)
     for character in (each for each in assets if isinstance(each, Character)):
-        _bring(play, character, side)
+        _bring_character(play, character, side)
     welcome(play)
     play.log(Event(kind="note", text=f"From the roster: {', '.join(each.name for each in assets)}.", side=side), [side])
 
 
-def _bring(play: Fighting, character: Character, side: str) -> None:
+def _is_namesake(one: Vehicle | Crew, asset: Lendable, side: str) -> bool:
+    """Only the scenario's own are replaced, never another from the roster."""
+    return (one.side, one.name, one.lent_to) == (side, asset.name, None)
+
+
+def _bring_vehicle(play: Fighting, machine: Machine, side: str) -> None:
+    """In its namesake's place and with its crew, or else at the side's entry."""
+    if machine.condition == "destroyed":
+        raise Refusal(f"{machine.name} is a wreck.")
+    twin = next((each for each in play.all(Vehicle) if _is_namesake(each, machine, side)), None)
+    position, heading = (twin.position, twin.heading) if twin else entry_for(play, side)
+    hidden = len(twin.seen_by) == 1 if twin else machine.npc
+    vehicle = field_vehicle(play, machine, side, position, heading, hidden=hidden)
+    if twin:
+        for crew in (each for each in aboard(play, twin) if not each.ai):
+            if has_room(play, vehicle):
+                fits = not crew.stations or crew.stations in vacant_posts(play, vehicle)
+                board(play, crew.on_foot(), vehicle, crew.stations if fits else None)
+            else:
+                step_out(play, crew)
+        withdraw(play, twin)
+        play.put(replace(vehicle, order=twin.order))
+    wake_booster(play, vehicle)
+
+
+def _bring_character(play: Fighting, character: Character, side: str) -> None:
     """Into their own vehicle if it is here, or their namesake's place, or else on foot."""
-    twin = next((each for each in everyone(play) if (each.side, each.name) == (side, character.name)), None)
-    twin_unit = play.get(Unit, twin.unit) if twin else None
+    if character.health == "dead":
+        raise Refusal(f"{character.name} is dead.")
+    twin = next((each for each in everyone(play) if _is_namesake(each, character, side)), None)
+    place, post = (play.get(Unit, twin.unit), twin.stations) if twin else (None, ())
     own = play.find(Vehicle, character.vehicle or "")
-    vehicle, post = (
-        (own, character.stations) if own and own.side == side else (twin_unit, twin.stations if twin else ())
-    )
+    if own and own.side == side and own.condition != "destroyed":
+        place, post = own, character.stations
+    crew = enlist(play, character, side, place.seen_by if place else (side,) if character.npc else play.sides)
     if twin:
         withdraw(play, twin)
-    crew = enlist(play, character, side, play.sides)
-    if isinstance(vehicle, Vehicle):
+        crew = play.put(replace(crew, owner=crew.owner or twin.owner, acted=twin.acted))
+    if isinstance(place, Vehicle):
         # The scenario's own gunner or driver gives up the post, rather than ride along.
-        for other in aboard(play, vehicle):
-            if (
-                post
-                and post not in vacant_posts(play, vehicle)
-                and other.stations == post
-                and other.lent_to is None
-                and not other.owner
-            ):
-                withdraw(play, other)
-        if has_room(play, vehicle):
-            board(play, crew, vehicle, post if post in vacant_posts(play, vehicle) else None)
-            return
-    position, heading = (twin_unit.position, twin_unit.heading) if twin_unit else entry_for(play, side)
+        holders = [each for each in aboard(play, place) if each.stations == post and not (each.lent_to or each.owner)]
+        if post and holders and post not in vacant_posts(play, place):
+            withdraw(play, holders[-1])
+        if has_room(play, place):
+            board(play, crew, place, post if post in vacant_posts(play, place) else ())
+        else:
+            step_out(play, replace(crew, vehicle=place.id))
+        return
+    position, heading = (place.position, place.heading) if place else entry_for(play, side)
     play.put(replace(stand(play, crew, position, heading), infantry=True))
 
 

@@ -11,7 +11,16 @@ from app.rules.command import Command, Id, Odds
 from app.rules.entries import Event, Modifier, Result, modifier, nonzero, signed
 from app.rules.refusals import Malformed, Refusal
 from app.rules.state import Entity
-from app.rules.traveller.character import Character, Characteristic, own_character, runs, seen_character, side_of
+from app.rules.traveller.character import (
+    Character,
+    Characteristic,
+    at_home,
+    own_character,
+    runs,
+    seen_character,
+    side_of,
+    spelling,
+)
 from app.rules.traveller.checks import Check, check_odds, skill_dms
 from app.rules.traveller.tables import Anywhere, Doing
 
@@ -28,10 +37,25 @@ class Task(Command):
     difficulty: Id = Field(default="Average", description="Simple to Formidable.")
     secret: bool = Field(default=False, description="Only the roller and the GMs see it.")
 
-    def difficulty_dms(self, game: Anywhere) -> list[Modifier]:
-        if self.difficulty not in game.rules.difficulties:
+    def grade(self, game: Anywhere) -> str:
+        """The difficulty, as the rules spell it."""
+        grades = {name.casefold(): name for name in game.rules.difficulties}
+        if self.difficulty.casefold() not in grades:
             raise Malformed(f"The difficulties are: {', '.join(game.rules.difficulties)}.")
-        return nonzero(modifier(self.difficulty, game.rules.difficulties[self.difficulty]))
+        return grades[self.difficulty.casefold()]
+
+
+def _able(character: Character) -> Character:
+    if character.on_roster:
+        at_home(character)
+    if not character.conscious:
+        raise Refusal(f"{character.name} is {character.health}.")
+    return character
+
+
+def _dms(game: Anywhere, who: Character, skill: str, characteristic: Characteristic | None) -> list[Modifier]:
+    """Between fights nobody is at their post, so their vehicle's computer neither helps nor hinders."""
+    return skill_dms(game, who.on_foot() if who.on_roster else who, [skill], characteristic)
 
 
 class Opponent(BaseModel):
@@ -77,55 +101,56 @@ class RollSkill(Task):
     aids: Id | None = Field(default=None, description="A task chain: its Effect gives a DM to that character's next.")
     against: Opponent | None = Field(default=None, description="An opposed check: the higher Effect wins.")
 
-    def _plan(self, game: Anywhere) -> tuple[Character, list[Modifier]]:
-        who = own_character(game, self.crew)
-        if not who.conscious:
-            raise Refusal(f"{who.name} is {who.health}.")
-        if self.aids and (self.aids == who.id or side_of(game, seen_character(game, self.aids)) != side_of(game, who)):
-            raise Refusal("A check can aid only someone else on the same side.")
-        if self.against:
-            seen_character(game, self.against.crew)
-        aid = [modifier("Task chain", who.aid)] if who.aid is not None else []
-        return who, skill_dms(game, who, [self.skill], self.characteristic) + self.difficulty_dms(game) + aid
+    def _plan(self, game: Anywhere) -> tuple[Character, str, list[Modifier]]:
+        who, grade = _able(own_character(game, self.crew)), self.grade(game)
+        if self.secret and not game.actor.refereed:
+            raise Refusal("This table has no referee to keep a secret.")
+        if self.aids:
+            helped = seen_character(game, self.aids)
+            if helped.id == who.id or side_of(game, helped) != side_of(game, who):
+                raise Refusal("A check can aid only someone else on the same side.")
+            _able(helped)
+        if self.against and _able(seen_character(game, self.against.crew)).id == who.id:
+            raise Refusal("An opposed check is against someone else.")
+        skill = spelling(game.rules, self.skill, who.skills)
+        dms = _dms(game, who, skill, self.characteristic) + nonzero(modifier(grade, game.rules.difficulties[grade]))
+        return who, skill, dms + ([modifier("Task chain", who.aid)] if who.aid is not None else [])
 
     def odds(self, game: Anywhere) -> Odds:
-        who, dms = self._plan(game)
-        return check_odds(game.rules, f"{who.name}: {self.skill}", dms, {"succeeds": 0, "with Effect 6 or more": 6})
+        who, skill, dms = self._plan(game)
+        if self.against:
+            # The chance of winning would give the opponent's skill away.
+            return check_odds(game.rules, f"{who.name}: {skill}", dms, {}, ["Opposed: the higher Effect wins."])
+        return check_odds(game.rules, f"{who.name}: {skill}", dms, {"succeeds": 0, "with Effect 6 or more": 6})
 
     def apply(self, play: Doing) -> None:
-        who, dms = self._plan(play)
-        check, results = Check.rolled(play, self.skill, dms), []
+        who, skill, dms = self._plan(play)
+        check, results, named = Check.rolled(play, skill, dms), [], [who]
         verdict, rolls = f"{'success' if check.success else 'failure'}, Effect {signed(check.effect)}", [check.roll]
         success = check.success
         if who.aid is not None:
             play.put(replace(who, aid=None))
         if self.against:
-            rival, skill = play.get(Character, self.against.crew), self.against.skill or self.skill
-            other = Check.rolled(play, f"{rival.name}: {skill}", skill_dms(play, rival, [skill], self.characteristic))
+            rival = play.get(Character, self.against.crew)
+            theirs = spelling(play.rules, self.against.skill or skill, rival.skills)
+            other = Check.rolled(play, f"{rival.name}: {theirs}", _dms(play, rival, theirs, self.characteristic))
             # An opponent's sheet is not the roller's to read.
             rolls.append({"label": other.roll["label"], "faces": [], "sides": 6, "total": other.roll["total"]})
             success = check.effect > other.effect
-            verdict = (
-                f"{'ties with' if check.effect == other.effect else 'beats' if success else 'loses to'} {rival.name}"
-            )
+            fared = "ties with" if check.effect == other.effect else "beats" if success else "loses to"
+            verdict = f"{fared} {rival.name}"
+            named.append(rival)
         if self.aids:
             helped = play.put(replace(play.get(Character, self.aids), aid=play.rules.chain_dm(check.effect)))
             results.append(Result(text=f"{signed(helped.aid or 0)} to {helped.name}'s next check"))
-        event = check.event(side_of(play, who), f"{who.name}: {self.skill}", verdict, results)
+            named.append(helped)
+        event = check.event(side_of(play, who), f"{who.name}: {skill}", verdict, results)
         event.update({"kind": "task", "rolls": rolls, "success": success})
-        named = [
-            who,
-            *(
-                play.get(Character, key)
-                for key in (self.aids, self.against and self.against.crew)
-                if isinstance(key, str)
-            ),
-        ]
-        audiences = [side for side in play.sides if all(each.view(Audience.of([side])) for each in named)]
         if self.secret:
             play.tell(event | {"to": "the GM"}, (GMS, play.actor.seat))
         else:
-            play.tell(event, (ALL,) if len(audiences) == len(play.sides) else (*audiences, play.actor.seat, REFEREES))
+            sides = [side for side in play.sides if all(each.visible_to(Audience.of([side])) for each in named)]
+            play.tell(event, (ALL,) if len(sides) == len(play.sides) else (*sides, play.actor.seat, REFEREES))
 
 
 class CallForCheck(Task):
@@ -135,8 +160,12 @@ class CallForCheck(Task):
 
     def apply(self, play: Doing) -> None:
         play.require_umpire("call for a check")
-        self.difficulty_dms(play)
-        players = [each for each in play.all(Character) if each.owner and each.conscious and not each.npc]
+        skill, grade = spelling(play.rules, self.skill), self.grade(play)
+        players = [
+            each
+            for each in play.all(Character)
+            if each.owner and each.conscious and each.visible_to(Audience.of([side_of(play, each)])) and not each.away
+        ]
         if not players:
             raise Refusal("Nobody plays a character here yet.")
         for old in play.all(Call):
@@ -147,13 +176,13 @@ class CallForCheck(Task):
                     id=play.new_id(),
                     crew=each.id,
                     side=side_of(play, each),
-                    skill=self.skill,
+                    skill=skill,
                     characteristic=self.characteristic,
-                    difficulty=self.difficulty,
+                    difficulty=grade,
                     secret=self.secret,
                 )
             )
-        play.log(Event(kind="contact", text=f"Everyone roll {self.skill}, {self.difficulty.lower()}."))
+        play.log(Event(kind="contact", text=f"Everyone roll {skill}, {grade.lower()}."))
 
 
 class AnswerCall(Command):

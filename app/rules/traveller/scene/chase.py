@@ -1,11 +1,12 @@
 """The quick chase, for scenes with no map."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from typing_extensions import TypedDict
 
-from app.rules.audience import Audience
+from app.rules.audience import ONLOOKERS, Audience
 from app.rules.command import Command, Id, Odds
 from app.rules.entries import Event, Roll, modifier, net, nonzero, signed
 from app.rules.refusals import Refusal
@@ -21,6 +22,7 @@ from app.rules.traveller.shot import fire
 from app.rules.traveller.tables import Anywhere, Doing, look_up
 
 CHASE = "chase"
+UNKNOWN = "An unknown vehicle"
 
 
 class ChaseView(TypedDict):
@@ -44,10 +46,30 @@ class Chase(Entity):
     shots: dict[str, int]
     """By vehicle, the DM of the attack that it may still make this turn."""
 
-    def view(self, audience: Audience) -> ChaseView:
+    hidden: tuple[str, ...] = ()
+    """The vehicles whose names and sheets the players are not shown."""
+
+    def name(self, key: str, *, masked: bool) -> str:
+        return UNKNOWN if masked and key in self.hidden else self.names[key == self.quarry]
+
+    def view(self, audience: Audience) -> ChaseView | None:
+        masked = bool(audience.sides)
+        if masked and len(self.hidden) == 2:
+            return None
         return ChaseView(
-            pursuer=self.names[0], quarry=self.names[1], turn=self.turn, turns=self.turns, shots=self.shots
+            pursuer=self.name(self.pursuer, masked=masked),
+            quarry=self.name(self.quarry, masked=masked),
+            turn=self.turn,
+            turns=self.turns,
+            shots={key: dm for key, dm in self.shots.items() if not (masked and key in self.hidden)},
         )
+
+
+def _tell(play: Doing, chase: Chase, account: Callable[[bool], Event]) -> None:
+    """`account` gives the entry masked, for the players, or whole. They hear nothing of a chase that is all hidden."""
+    play.log(account(False), [] if chase.hidden else None)
+    if len(chase.hidden) == 1:
+        play.tell(account(True), (*play.sides, ONLOOKERS))
 
 
 def current(game: Anywhere) -> Chase:
@@ -58,7 +80,8 @@ def current(game: Anywhere) -> Chase:
 
 
 def manning(game: Anywhere, machine: Machine, station: Station) -> Character | None:
-    return next((each for each in occupants(game, machine) if station in each.stations and each.conscious), None)
+    able = (each for each in occupants(game, machine) if each.conscious and not each.away)
+    return next((each for each in able if station in each.stations), None)
 
 
 def _driver(game: Anywhere, key: str) -> Character | None:
@@ -70,13 +93,18 @@ def _driver(game: Anywhere, key: str) -> Character | None:
 def settle(play: Doing) -> None:
     """It ends when either can go no further."""
     chase = play.find(Chase, CHASE)
-    if chase and not (_driver(play, chase.pursuer) and _driver(play, chase.quarry)):
-        _end(play, chase, caught=not _driver(play, chase.quarry))
+    if chase is None or (_driver(play, chase.pursuer) and _driver(play, chase.quarry)):
+        return
+    machines = [play.find(Machine, key) for key in (chase.pursuer, chase.quarry)]
+    if all(each and not each.lent_to and not any(one.away for one in occupants(play, each)) for each in machines):
+        _end(play, chase, "gets away" if _driver(play, chase.quarry) else "is caught")
+    else:
+        _end(play, chase, "is chased no further")
 
 
-def _end(play: Doing, chase: Chase, *, caught: bool) -> None:
+def _end(play: Doing, chase: Chase, fate: str) -> None:
     play.remove(chase)
-    play.log(Event(kind="outcome", text=f"{chase.names[1]} {'is caught' if caught else 'gets away'}."))
+    _tell(play, chase, lambda masked: Event(kind="outcome", text=f"{chase.name(chase.quarry, masked=masked)} {fate}."))
 
 
 class StartChase(Command):
@@ -92,8 +120,14 @@ class StartChase(Command):
         if pursuer is quarry or not (_driver(play, pursuer.id) and _driver(play, quarry.id)):
             raise Refusal("A chase takes two vehicles that can move, each with someone posted as its driver.")
         names, turns = (pursuer.name, quarry.name), play.rules.chase.turns
-        play.put(Chase(pursuer=pursuer.id, quarry=quarry.id, names=names, turns=turns, shots={}))
-        play.log(Event(kind="round", text=f"{pursuer.name} chases {quarry.name}"))
+        hidden = tuple(each.id for each in (pursuer, quarry) if each.npc)
+        chase = play.put(Chase(pursuer=pursuer.id, quarry=quarry.id, names=names, turns=turns, shots={}, hidden=hidden))
+
+        def account(masked: bool) -> Event:
+            text = f"Chase: {chase.name(pursuer.id, masked=masked)} after {chase.name(quarry.id, masked=masked)}"
+            return Event(kind="round", text=text)
+
+        _tell(play, chase, account)
 
 
 class ChaseTurn(Command):
@@ -105,7 +139,7 @@ class ChaseTurn(Command):
         play.require_umpire("move the chase on")
         chase, table = current(play), play.rules.chase
         if chase.turn == chase.turns:
-            _end(play, chase, caught=False)
+            _end(play, chase, "gets away")
             return
         machines = [play.get(Machine, key) for key in (chase.pursuer, chase.quarry)]
         rolls = [_drive(play, machine) for machine in machines]
@@ -115,8 +149,17 @@ class ChaseTurn(Command):
             {loser.id: table.loser} if loser.design.turret else {}
         )
         play.put(replace(chase, turn=chase.turn + 1, shots=shots))
-        title = f"Chase, turn {chase.turn + 1}: {winner.name} attacks at {signed(shots[winner.id])}"
-        play.log(Event(kind="chase", text=f"{title}.", title=title, rolls=rolls))
+
+        def account(masked: bool) -> Event:
+            name = chase.name(winner.id, masked=masked)
+            title = f"Chase, turn {chase.turn + 1}: {name} attacks at {signed(shots[winner.id])}"
+            shown = [
+                Roll(label=UNKNOWN, faces=[], sides=6, total=roll["total"]) if masked and machine.npc else roll
+                for machine, roll in zip(machines, rolls, strict=True)
+            ]
+            return Event(kind="chase", text=f"{title}.", title=title, rolls=shown)
+
+        _tell(play, chase, account)
 
 
 def _drive(play: Doing, machine: Machine) -> Roll:
@@ -159,18 +202,37 @@ class ChaseAttack(Command):
         )
 
     def odds(self, game: Anywhere) -> Odds:
-        *_, other, solution = self.check(game)
-        return check_odds(
-            game.rules, f"Attack on {other.name}", solution.shared + solution.weapons[self.weapon], {"hits": 0}
-        )
+        chase, _, other, solution = self.check(game)
+        title = f"Attack: {chase.name(other.id, masked=bool(game.actor.audience.sides))}"
+        return check_odds(game.rules, title, solution.shared + solution.weapons[self.weapon], {"hits": 0})
 
     def apply(self, play: Doing) -> None:
         chase, own, other, solution = self.check(play)
         play.put(replace(chase, shots={key: dm for key, dm in chase.shots.items() if key != own.id}))
         play.put(replace(own, ammunition={key: left - (key == self.weapon) for key, left in own.ammunition.items()}))
-        event, _ = fire(
-            play, "", f"{own.name} fires on {other.name}", Impact(play, other.id, solution.facing), solution, []
-        )
-        play.log(event)
+        # Those who are away keep their posts, but are not there to be hit.
+        absent = [each for each in occupants(play, other) if each.away]
+        for each in absent:
+            play.put(each.on_foot())
+        impact = Impact(play, other.id, solution.facing)
+        event, _ = fire(play, "", f"{own.name} fires on {other.name}", impact, solution, [])
+        for each in absent:
+            play.put(each)
         # There is no round here for a fire to burn through.
         play.put(replace(play.get(Machine, other.id), burning=False))
+        _tell(play, chase, lambda masked: _masked(event, own, other) if masked else event)
+
+
+def _masked(event: Event, own: Machine, other: Machine) -> Event:
+    """The players see their own roll to hit, or the harm that they take."""
+    title = f"{UNKNOWN} fires on {other.name}" if own.npc else f"{own.name} fires on {UNKNOWN.lower()}"
+    results = event["results"] if own.npc else []
+    return Event(
+        kind="attack",
+        text=f"{title}: {event['verdict']}." + "".join(f" {each['text']}." for each in results),
+        title=title,
+        verdict=event["verdict"],
+        success=event["success"],
+        rolls=[] if own.npc else event["rolls"][:1],
+        results=results,
+    )

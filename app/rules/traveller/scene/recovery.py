@@ -7,18 +7,19 @@ from app.rules.command import Command, Id, Odds
 from app.rules.entries import Event, Modifier, Roll, net, nonzero
 from app.rules.refusals import Refusal
 from app.rules.traveller.care import first_aid_dms, give_first_aid, mend, mendable, repair_dms
-from app.rules.traveller.character import Character, seen_character
+from app.rules.traveller.character import Character, at_home, seen_character
 from app.rules.traveller.checks import Check, characteristic_modifier, check_odds
 from app.rules.traveller.machine import new_machine
-from app.rules.traveller.scene.sheets import at_home, home_character, home_machine, tell
+from app.rules.traveller.scene.sheets import home_character, home_machine, tell
 from app.rules.traveller.tables import Anywhere, Doing
 
 
 def _able(game: Anywhere, key: str) -> Character:
+    """Away from their post, so that a damaged computer does not hinder them."""
     character = home_character(game, key)
     if not character.conscious:
         raise Refusal(f"{character.name} is {character.health}.")
-    return character
+    return character.on_foot()
 
 
 class Treat(Command):
@@ -85,18 +86,19 @@ class Rest(Command):
 
     def apply(self, play: Doing) -> None:
         play.require_umpire("let a day pass")
-        rolls = []
+        rolls: dict[bool, list[Roll]] = {False: [], True: []}
         for each in sorted(play.all(Character), key=lambda each: (each.name, each.id)):
             if each.lent_to or each.health == "dead":
                 continue
             if each.wounds:
                 faces, dms = play.dice.roll(1), nonzero(characteristic_modifier(each, "END"))
                 points = max(1, faces[0] + net(dms))
-                rolls += [Roll(label=f"{each.name} heals", faces=faces, sides=6, modifiers=dms, total=points)] * (
-                    not each.npc
-                )
+                roll = Roll(label=each.name, faces=faces, sides=6, modifiers=dms, total=sum(faces) + net(dms))
+                rolls[each.npc].append(roll | {"result": f"heals {min(points, each.wounds)}"})
                 each = each.healed(points)
             play.put(replace(each, loaded={}, spares={}).armed(play.rules, each.weapons))
-        text = "A day of rest." + "".join(f" {roll['label']} {roll['total']}." for roll in rolls)
-        play.log(Event(kind="rest", text=text, title="A day of rest", rolls=rolls))
+        for hidden, title in ((False, "A day of rest"), (True, "The hidden rest too")):
+            if rolls[hidden] or not hidden:
+                text = f"{title}." + "".join(f" {roll['label']} {roll['result']}." for roll in rolls[hidden])
+                play.log(Event(kind="rest", text=text, title=title, rolls=rolls[hidden]), [] if hidden else None)
         play.final = True

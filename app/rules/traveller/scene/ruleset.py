@@ -7,6 +7,7 @@ from typing import Any, NotRequired
 
 from app.rules.command import Action, Command, Focus, Route, offer
 from app.rules.geometry.plane import Point
+from app.rules.lending import Lendable
 from app.rules.procedure import DecisionView
 from app.rules.refusals import Refusal
 from app.rules.ruleset import Option, Scenario, View
@@ -17,6 +18,7 @@ from app.rules.traveller.machine import Machine, MachineView, occupants
 from app.rules.traveller.overrides import PlayCharacter
 from app.rules.traveller.ruleset import OPTIONS, tables_with
 from app.rules.traveller.scene.chase import CHASE, Chase, ChaseAttack, ChaseTurn, ChaseView, StartChase, settle
+from app.rules.traveller.scene.posts import empty_wrecks, receive
 from app.rules.traveller.scene.recovery import Mend, Rest, Treat, Workshop
 from app.rules.traveller.scene.sheets import AddVehicle, Assign, Retire, SaveCharacter
 from app.rules.traveller.sheet_checks import AnswerCall, Call, CallForCheck, CallView, RollSkill
@@ -69,11 +71,15 @@ class Scene:
 
     def advance(self, play: Doing) -> None:
         settle(play)
+        empty_wrecks(play)
+
+    def receive(self, play: Doing, assets: Sequence[Lendable]) -> None:
+        receive(play, assets)
 
     def actions(self, game: Anywhere, focus: Focus) -> Iterator[Action]:
         for call in sorted(game.all(Call), key=lambda call: call.id):
-            who = game.get(Character, call.crew)
-            if runs(game, who) and who.conscious:
+            who = game.find(Character, call.crew)
+            if who and runs(game, who) and who.conscious and not who.away:
                 yield offer(f"Roll {call.skill} for {who.name}", AnswerCall(type="answer_call", call=call.id), PARTY)
         if chase := game.find(Chase, CHASE):
             for machine in (game.get(Machine, key) for key in sorted(chase.shots)):

@@ -9,10 +9,19 @@ from app.rules.command import Command, Id
 from app.rules.entries import Event
 from app.rules.lending import Lendable
 from app.rules.refusals import Forbidden, Refusal, Unknown
-from app.rules.traveller.character import AVERAGE, Character, Characteristic, from_pattern, own_character
+from app.rules.traveller.character import (
+    AVERAGE,
+    Character,
+    Characteristic,
+    at_home,
+    from_pattern,
+    own_character,
+    spelling,
+)
 from app.rules.traveller.design import Station
-from app.rules.traveller.machine import Machine, has_room, new_machine, occupants, vacant_posts
+from app.rules.traveller.machine import Machine, new_machine
 from app.rules.traveller.overrides import Name, design_of
+from app.rules.traveller.scene.posts import empty, why_not
 from app.rules.traveller.sheet_checks import Call, Skill
 from app.rules.traveller.tables import Anywhere, Doing
 
@@ -21,11 +30,6 @@ MOST_ON_ROSTER = 500
 
 def tell(play: Doing, about: Lendable, text: str) -> None:
     play.log(Event(kind="note", text=text), [] if about.npc else None)
-
-
-def at_home(asset: Lendable) -> None:
-    if asset.lent_to:
-        raise Refusal(f"{asset.name} is away in an encounter, until the GM carries its results to the roster.")
 
 
 def home_character(game: Anywhere, key: str) -> Character:
@@ -45,6 +49,17 @@ def home_machine(game: Anywhere, key: str) -> Machine:
 def _make_room(game: Anywhere) -> None:
     if len(game.all(Lendable)) >= MOST_ON_ROSTER:
         raise Refusal(f"The roster holds {MOST_ON_ROSTER} characters and vehicles at most.")
+
+
+def _rescored(was: Character, name: str, full: int) -> int:
+    """Wounds stay as they are, and an edit neither knocks anyone out nor brings them round."""
+    return was.characteristics[name] and max(1, full - was.profile[name] + was.characteristics[name])
+
+
+def _drop_calls(play: Doing, key: str) -> None:
+    for call in play.all(Call):
+        if call.crew == key:
+            play.remove(call)
 
 
 class SaveCharacter(Command):
@@ -68,19 +83,21 @@ class SaveCharacter(Command):
         tables, was = play.rules, home_character(play, self.crew) if self.crew else self._new(play)
         if self.npc is not None and self.npc != was.npc:
             play.require_umpire("hide a character")
+            _drop_calls(play, was.id)
+            was = was.on_foot()
         if self.armour is not None and self.armour not in tables.armours:
             raise Unknown(f"The armours are: {', '.join(tables.armours)}.")
         if not set(self.weapons or ()) <= tables.library.weapons.keys() | was.weapons.keys():
             raise Unknown(f"The library's weapons are: {', '.join(tables.library.weapons)}.")
         profile = was.profile | {str(name): score for name, score in self.characteristics.items()}
-        # Editing a sheet does not heal it.
-        scores = {name: max(0, full - was.profile[name] + was.characteristics[name]) for name, full in profile.items()}
+        scores = {name: _rescored(was, name, full) for name, full in profile.items()}
+        skills = {spelling(tables, skill): level for skill, level in (self.skills or {}).items()}
         now = replace(
             was,
             name=self.name or was.name,
             profile=profile,
             characteristics=scores,
-            skills=was.skills if self.skills is None else self.skills,
+            skills=was.skills if self.skills is None else skills,
             armour=self.armour or was.armour,
             smoke=was.smoke if self.smoke is None else self.smoke,
             gear=was.gear if self.gear is None else tuple(self.gear),
@@ -128,15 +145,13 @@ class Assign(Command):
     post: list[Station] = Field(default=[], max_length=4)
 
     def apply(self, play: Doing) -> None:
-        character = play.put(replace(home_character(play, self.crew), vehicle=None, stations=()))
+        character = play.put(home_character(play, self.crew).on_foot())
         if self.unit is None:
             tell(play, character, f"{character.name} is on foot.")
             return
         machine, post = home_machine(play, self.unit), tuple(self.post)
-        if machine.npc and not character.npc:
-            raise Refusal(f"{machine.name} is hidden from the players, and {character.name} is not.")
-        if not has_room(play, machine) or (post and post not in vacant_posts(play, machine)):
-            raise Refusal(f"{machine.name} has no such place free.")
+        if reason := why_not(play, character, machine, post):
+            raise Refusal(reason)
         play.put(replace(character, vehicle=machine.id, stations=post))
         tell(play, character, f"{character.name} is {machine.name}'s {' and '.join(post) or 'passenger'}.")
 
@@ -149,14 +164,14 @@ class Retire(Command):
 
     def apply(self, play: Doing) -> None:
         asset: Lendable
-        if play.find(Machine, self.asset):
-            asset = machine = home_machine(play, self.asset)
-            for each in occupants(play, machine):
-                play.put(replace(each, vehicle=None, stations=()))
+        machine = play.find(Machine, self.asset)
+        if machine and machine.view(play.actor.audience):
+            asset = home_machine(play, self.asset)
+            empty(play, machine)
         else:
             asset = home_character(play, self.asset)
         if not play.actor.umpire and asset.owner != play.actor.seat:
             raise Forbidden(f"Only a GM can remove {asset.name}.")
-        for entity in (asset, *(call for call in play.all(Call) if call.crew == asset.id)):
-            play.remove(entity)
+        _drop_calls(play, asset.id)
+        play.remove(asset)
         tell(play, asset, f"{asset.name} leaves the roster.")
