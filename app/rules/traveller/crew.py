@@ -104,8 +104,11 @@ class Crew(Character):
     def minors_left(self) -> int:
         return (1 if self.significant_spent else 3) - self.minors_spent
 
+    def visible_to(self, audience: Audience) -> bool:
+        return audience.sees(self.seen_by)
+
     def view(self, audience: Audience) -> Projection | None:
-        if not audience.sees(self.seen_by):
+        if not self.visible_to(audience):
             return None
         own = audience.is_on(self.side)
         view = {

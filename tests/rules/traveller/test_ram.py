@@ -38,3 +38,10 @@ def test_someone_on_foot_can_be_run_down():
 def test_the_target_must_be_within_the_vehicles_move(metres, why):
     with pytest.raises(Refusal, match=why):
         ram(Duel.skirmish("gladius", "gladius", metres))
+
+
+def test_the_driver_needs_a_minor_action_to_control_the_vehicle_too():
+    duel = Duel.skirmish("gladius", "gladius", 50)
+    duel.edit("Ours driver", minors_spent=1)
+    with pytest.raises(Refusal, match="whole turn"):
+        ram(duel)

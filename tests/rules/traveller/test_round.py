@@ -145,3 +145,11 @@ def test_a_standing_order_answers_and_the_dodger_is_at_minus_one():
     assert attack["rolls"][0]["total"] == 7
     duel.pass_to("Gladius driver")
     assert duel.modifiers("evade") == {"Drive": 1, "Has reacted": -1}
+
+
+@pytest.mark.parametrize(("tactics", "leadership", "used"), [(2, 1, "Tactics (military)"), (1, 2, "Leadership")])
+def test_a_commander_coordinates_with_the_better_of_tactics_and_leadership_and_int(tactics, leadership, used):
+    duel = Duel.begun("June Ranson")
+    skills, scores = {"Tactics (military)": tactics, "Leadership": leadership}, duel["June Ranson"].characteristics
+    duel.edit("June Ranson", skills=skills, characteristics=scores | {"INT": 9})
+    assert duel.modifiers("coordinate") == {used: 2, "INT 9": 1}
