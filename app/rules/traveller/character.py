@@ -124,8 +124,7 @@ class Character(Lendable):
 
     def visible_to(self, audience: Audience) -> bool:
         """Whether `view` gives anything, without the cost of building it."""
-        seen_by = getattr(self, "seen_by", None)
-        return not (self.npc and audience.sides) if seen_by is None else audience.sees(seen_by)
+        return not (self.npc and audience.sides)
 
     def on_foot(self) -> Self:
         return replace(self, vehicle=None, stations=())
