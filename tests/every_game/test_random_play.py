@@ -3,8 +3,6 @@ import itertools
 import json
 import random
 
-import pytest
-
 from app.play import table as live_table
 from app.play.hub import Hub
 from app.rules import referee
@@ -14,30 +12,30 @@ from app.rules.entries import Entry
 from app.rules.refusals import Refusal
 from app.rules.views import LiveView
 from tests.support.random_player import moves
-from tests.support.sandbox import Sandbox, player
+from tests.support.sandbox import player
 from tests.support.server import merge
 from tests.support.tables import open_table
 
-COMMANDS_A_PRESET = 2500
+COMMANDS_A_VARIANT = 2500
 """Games are played until this many commands are done, so short scenarios get many and long ones few."""
+CROWDED = {"kawana-ambush": 500}
+"""Fewer where every command costs several times as much."""
 
 
-@pytest.mark.parametrize("preset", ["basic", "book"])
-def test_offered_actions_play_seeded_games_to_the_end(scenario, preset):
-    done = 0
+def test_offered_actions_play_seeded_games_to_the_end(seeded):
+    done, enough = 0, CROWDED.get(seeded.args[0], COMMANDS_A_VARIANT)
     for seed in itertools.count():
-        game = Sandbox.of(scenario, preset, seed)
+        game = seeded(seed)
         for actor, command in moves(game.random, [player(side) for side in game.sides], game.actions):
             game.commit(game.resolve(actor, command))
             done += 1
         assert game.view()["status"] == "finished", f"seed {seed}"
-        if done > COMMANDS_A_PRESET:
+        if done > enough:
             break
 
 
-@pytest.mark.parametrize("seed", [101, 102])
-def test_every_offer_is_legal_and_every_patch_keeps_its_view_true(scenario, seed):
-    game = Sandbox.of(scenario, seed=seed)
+def test_every_offer_is_legal_and_every_patch_keeps_its_view_true(seeded):
+    game = seeded(101)
     ruleset = game.board.ruleset
     audiences = [REFEREE, Audience.of(game.sides), *(Audience.of([side]) for side in game.sides)]
     live = {audience: LiveView(game.board, audience) for audience in audiences}

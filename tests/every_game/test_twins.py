@@ -3,8 +3,6 @@
 import random
 from dataclasses import replace
 
-import pytest
-
 from app.api.problems import explain
 from app.rules.codec import plain
 from app.rules.entries import readable
@@ -70,14 +68,12 @@ def answer(ask):
         return explain(error)
 
 
-@pytest.mark.parametrize("preset", ["basic", "book"])
-def test_twins_give_a_side_the_same_views_actions_odds_refusals_and_frames(scenario, preset):
-    assert sum(play_with_twins(scenario, preset, place) for place in (0, 1)), "the twins never differed"
+def test_twins_give_a_side_the_same_views_actions_odds_refusals_and_frames(seeded):
+    assert sum(play_with_twins(seeded(place), place) for place in (0, 1)), "the twins never differed"
 
 
-def play_with_twins(scenario, preset, place):
-    game, chance = Sandbox.of(scenario, preset, seed=place), random.Random(place)
-    actor, differences = player(game.sides[place]), 0
+def play_with_twins(game, place):
+    chance, actor, differences = random.Random(place), player(game.sides[place]), 0
     for number, move in enumerate(moves(chance, [player(side) for side in game.sides], game.actions, 150)):
         if number < 24 or number % 8 == 0:
             twin, changed = tamper(game, actor, chance)

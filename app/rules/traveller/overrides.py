@@ -28,6 +28,15 @@ def design_of(game: Anywhere, key: str) -> Design:
     return game.rules.library.vehicles[key]
 
 
+def stock_crew(design: Design, name: str) -> list[Member]:
+    """One for each post, named after it, and numbered where there are two alike."""
+    jobs, crew = [post[0] for post in design.posts], []
+    for place, job in enumerate(jobs, 1):
+        number = f" {jobs[:place].count(job)}" if jobs.count(job) > 1 else ""
+        crew.append(Member(kind=STOCK_CREW[job], name=f"{name} {job}{number}"))
+    return crew
+
+
 class Override(Command):
     def begin(self, play: Doing, deed: str) -> None:
         play.require_umpire(deed)
@@ -61,10 +70,7 @@ class Join(Override):
                 for n in range(self.count)
             ]
         else:
-            crew = [
-                Member(kind=STOCK_CREW[post[0]], name=f"{self.name} {post[0]}")
-                for post in design_of(play, self.kind).posts
-            ]
+            crew = stock_crew(design_of(play, self.kind), self.name)
         position, heading = entry_for(play, self.side)
         force = Force(
             name=self.name,

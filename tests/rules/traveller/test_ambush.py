@@ -38,9 +38,9 @@ def test_either_side_can_win(preset, options):
 
 
 def test_a_tank_hunter_fires_at_a_vehicle_and_a_rifleman_at_those_on_foot():
-    told = turn_of(begun(), "V1")
-    assert "V2 fires on Car Two" in told
-    assert any(f"V1 fires on {name}" in told for name in ("Point", "Slack", "Doc"))
+    told = turn_of(begun(), "Village 1")
+    assert "Village 2 fires on Car Two" in told
+    assert any(f"Village 1 fires on {name}" in told for name in ("Point", "Slack", "Doc"))
 
 
 def test_a_driver_with_no_enemy_in_sight_advances():

@@ -44,9 +44,10 @@ def test_newcomers_take_their_place_among_those_still_to_act_and_nobody_loses_th
 
 
 def test_a_vehicle_joins_with_a_crew_at_every_post(duel):
-    duel.do("join", side="nationals", kind="gladius", name="Reserve", faces=[3, 3])
+    duel.do("join", side="nationals", kind="combat-car", name="Reserve", faces=[3, 3])
     crew = [each for each in duel.view()["crew"].values() if each["unit"] == duel["Reserve"].id]
     assert sorted(tuple(each["stations"]) for each in crew) == sorted(duel["Reserve"].design.posts)
+    assert {each["name"] for each in crew} == {"Reserve gunner 1", "Reserve gunner 2", "Reserve driver"}
     assert {(each["team"], each["initiative"]) for each in crew} == {("Reserve", 6)}
     assert duel.up == "June Ranson"
 
