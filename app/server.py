@@ -22,7 +22,7 @@ from app.play.hub import Hub
 from app.play.limits import COMMAND_BYTES, Throttle
 from app.settings import Settings
 from app.store.database import Database
-from app.web import campaign_pages, overlay_pages, people_pages, table_pages
+from app.web import campaign_pages, overlay_pages, panel_pages, people_pages, table_pages
 from app.web.rendering import compile_templates, error_page, page
 
 GUESSES_A_MINUTE = 10
@@ -56,7 +56,7 @@ def create_app(settings: Settings, database: Database) -> ASGIApp:
     app.state.parts = Parts(settings, database, hub, guesses)
     for module in (tables, missions, stream, campaigns):
         app.include_router(module.router, prefix="/api/v1")
-    for module in (table_pages, overlay_pages, campaign_pages, people_pages):
+    for module in (table_pages, overlay_pages, panel_pages, campaign_pages, people_pages):
         app.include_router(module.router, include_in_schema=False)
     app.mount("/static", GZipMiddleware(StaticFiles(directory=STATIC), compresslevel=6))
     app.add_api_route("/healthz", health, tags=["server"])

@@ -188,6 +188,12 @@ async def list_tables(server: Server, member: Member) -> list[TableListing]:
     return await campaigns.tables_of(server.database, member)
 
 
+@router.post("/campaigns/{campaign}/roster")
+async def open_roster(server: Server, member: Member) -> Made:
+    """The campaign's one table between fights, which keeps its characters and vehicles."""
+    return Made(id=(await server.hub.roster(member.campaign.id, member.seat)).heading.id)
+
+
 @router.post("/campaigns/{campaign}/tables")
 async def create_table(body: NewTable, server: Server, member: Member) -> Made:
     """GM only. It is ready for its first command."""

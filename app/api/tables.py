@@ -17,6 +17,7 @@ from app.api.problems import read_json
 from app.campaigns.campaigns import place_at
 from app.campaigns.seating import give_side
 from app.campaigns.unrefereed import allow_seat_change
+from app.play.hub import Hub
 from app.play.table import RECENT, LiveTable
 from app.rules import referee
 from app.rules.audience import Actor
@@ -24,6 +25,7 @@ from app.rules.codec import adapter
 from app.rules.command import Action, Focus, Id, Odds, Route
 from app.rules.entries import Entry
 from app.rules.games import RULESETS
+from app.rules.lending import Return, settlement
 
 router = APIRouter(tags=["tables"], prefix="/tables/{table}")
 
@@ -48,6 +50,15 @@ class Sitting:
     table: LiveTable
     actor: Actor
     viewpoint: str | None
+
+    async def roster(self, hub: Hub) -> LiveTable:
+        return await hub.roster(self.table.heading.campaign_id, self.table.seats[self.actor.seat])
+
+    async def settlement(self, hub: Hub) -> list[Return]:
+        roster = await self.roster(hub)
+        return settlement(
+            self.table.game(self.actor), roster.game(roster.actor(self.actor.seat)), self.table.heading.id
+        )
 
 
 async def sitting(table: str, server: Server, caller: Bearer, viewpoint: Viewpoint = None) -> Sitting:
@@ -118,6 +129,12 @@ async def post_choices(request: Request, at: Seated) -> Response:
 async def list_routes(at: Seated, place: Hex = None) -> Response:
     """Supply paths, as far as the caller can tell: of the units in one hex, or of all."""
     return _json(await at.table.routes(at.actor, place))
+
+
+@router.get("/settlement")
+async def get_settlement(at: Seated, server: Server) -> list[Return]:
+    """The wounds, damage and spent ammunition of the units that the caller plays, which `settle` would carry over."""
+    return await at.settlement(server.hub)
 
 
 @router.get("/recap", response_model=LogPage)

@@ -97,7 +97,7 @@ async def place_at(hub: Hub, caller: Caller, table_id: str) -> tuple[LiveTable, 
 async def tables_of(database: Database, member: Membership) -> list[TableListing]:
     rows = await database.all(
         select(tables, FINISHED.label("finished"))
-        .where(tables.c.campaign_id == member.campaign.id)
+        .where(tables.c.campaign_id == member.campaign.id, ~tables.c.roster)
         .order_by(tables.c.created)
     )
     return [

@@ -41,6 +41,8 @@ async def sit(connection: AsyncConnection, table_id: str, seat_id: str, side: st
 async def give_side(hub: Hub, table: LiveTable, actor: Actor, seat_id: str, side: str | None) -> None:
     if not actor.gm:
         raise Forbidden("Only a GM can choose who plays which side.")
+    if table.heading.roster:
+        raise Refusal("Between fights, every player is in the party.")
     if seat_id not in table.seats:
         raise Unknown("There is no such seat in this campaign.")
     async with hub.database.transaction() as connection:

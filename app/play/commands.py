@@ -3,12 +3,15 @@
 import asyncio
 import hashlib
 import secrets
+from collections.abc import Awaitable, Callable
+from contextlib import nullcontext
 from typing import Any
 
 import orjson
 
 from app.ids import new_id
 from app.play.limits import Throttle
+from app.play.seats import Seat
 from app.play.table import LiveTable, load_state
 from app.rules import referee
 from app.rules.audience import Actor
@@ -18,8 +21,9 @@ from app.rules.consent import Ask, Claim, Consent, consent
 from app.rules.dice.roller import Dice
 from app.rules.entries import Entry, counted, readable
 from app.rules.game import Play
+from app.rules.lending import RosterCommand, seal
 from app.rules.refusals import Malformed, Refusal
-from app.rules.undo import Rewind
+from app.rules.undo import Rewind, note_action
 from app.store.committer import Commit, Committer
 from app.store.database import FAULTS
 
@@ -46,7 +50,10 @@ def new_commit(table_id: str, version: int, play: Play[Any, Any], command: str, 
 
 
 class CommandPath:
-    def __init__(self, committer: Committer, throttle: Throttle) -> None:
+    def __init__(
+        self, committer: Committer, throttle: Throttle, roster: Callable[[str, Seat], Awaitable[LiveTable]]
+    ) -> None:
+        self._roster = roster
         self._committer = committer
         self._throttle = throttle
 
@@ -65,36 +72,69 @@ class CommandPath:
         # A command with no key gets one too: it is how a commit whose fate is unknown is recognised.
         digest = secrets.token_bytes(16) if key is None else hashlib.blake2b(key.encode(), digest_size=16).digest()
         fault: Exception | None = None
-        async with table.lock:
+        roster = await self._roster_for(table, seat_id) if isinstance(command, RosterCommand) else None
+        tables = [table, roster] if roster else [table]
+        # An encounter's lock is always taken before the roster's.
+        async with table.lock, roster.lock if roster else nullcontext():
             for attempt in range(ATTEMPTS):
                 actor = table.actor(seat_id, viewpoint)
-                if attempt or table.in_doubt:
-                    await table.catch_up()
+                if attempt or table.in_doubt or tables[-1].in_doubt:
+                    for each in tables:
+                        await each.catch_up()
                     if (first := await _first_answer(table, seat_id, digest, text)) is not None:
                         return first
                 try:
                     if not attempt:
                         self._throttle.hit(seat_id)
-                    play = await _resolve(table, actor, command)
+                    if roster and isinstance(command, RosterCommand):
+                        plays = _resolve_both(table, roster, actor, command)
+                    else:
+                        plays = [await _resolve(table, actor, command)]
                 except Refusal:
                     if key is not None and (first := await _first_answer(table, seat_id, digest, text)) is not None:
                         return first
                     raise
                 try:
-                    stored = await self._committer.write(
-                        new_commit(table.heading.id, table.version + 1, play, text, digest)
-                    )
+                    stored = await self._write(tables, plays, text, digest)
                 except FAULTS as error:
                     stored, fault = False, error
                 if stored:
-                    await table.take_in(play.changes, play.logged)
-                    return readable(play.logged, actor.reads)
-                table.in_doubt = True
+                    for each, play in zip(tables, plays, strict=True):
+                        await each.take_in(play.changes, play.logged)
+                    return readable(plays[0].logged, actor.reads)
+                for each in tables:
+                    each.in_doubt = True
         raise Unconfirmed from fault
+
+    async def _roster_for(self, table: LiveTable, seat_id: str) -> LiveTable:
+        if table.heading.roster:
+            raise Refusal("Send that to the encounter's table, not to the roster's.")
+        return await self._roster(table.heading.campaign_id, table.seats[table.actor(seat_id).seat])
+
+    def _write(self, tables: list[LiveTable], plays: list[Play[Any, Any]], text: str, key: bytes) -> Awaitable[bool]:
+        commit = new_commit(tables[0].heading.id, tables[0].version + 1, plays[0], text, key)
+        if len(tables) == 1:
+            return self._committer.write(commit)
+        # The sender's key is for the table that they sent it to.
+        other = new_commit(tables[1].heading.id, tables[1].version + 1, plays[1], text, secrets.token_bytes(16))
+        return self._committer.write_together([commit, other])
+
+
+def _play(table: LiveTable, actor: Actor, command: Command) -> Play[Any, Any]:
+    return Play(table.board, actor, Dice(secrets.randbelow, command.faces), new_id, table.names)
+
+
+def _resolve_both(table: LiveTable, roster: LiveTable, actor: Actor, command: RosterCommand) -> list[Play[Any, Any]]:
+    plays = [_play(table, actor, command), _play(roster, roster.actor(actor.seat), command)]
+    command.apply_to_both(plays[0], plays[1], table.heading.id)
+    for each, play in zip((table, roster), plays, strict=True):
+        seal(play, each.version + 1)
+        note_action(play, each.version + 1)
+    return plays
 
 
 async def _resolve(table: LiveTable, actor: Actor, command: Command) -> Play[Any, Any]:
-    play = Play(table.board, actor, Dice(secrets.randbelow, command.faces), new_id, table.names)
+    play = _play(table, actor, command)
     # These few need the table's history, or the clock, which rules do not have.
     if isinstance(command, Rewind):
         play.require_umpire("rewind the game")

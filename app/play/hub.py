@@ -4,10 +4,12 @@ import asyncio
 import secrets
 import time
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
 import orjson
 from sqlalchemy import insert, select
+from sqlalchemy.exc import IntegrityError
 
 from app.ids import new_id
 from app.play.commands import CommandPath, new_commit
@@ -18,7 +20,7 @@ from app.play.watcher import TRY_AGAIN
 from app.rules import referee
 from app.rules.dice.roller import Dice
 from app.rules.game import Board, Play
-from app.rules.games import RULESETS
+from app.rules.games import ROSTER, RULESETS
 from app.rules.refusals import Unknown
 from app.rules.ruleset import Ruleset, Scenario
 from app.rules.state import State
@@ -35,9 +37,8 @@ IDLE_SECONDS = 300
 class Hub:
     def __init__(self, database: Database, rate_limit: int) -> None:
         self.database = database
-        self.commands = CommandPath(
-            Committer(database), Throttle("commands", rate_limit * BURST_SECONDS, BURST_SECONDS)
-        )
+        throttle = Throttle("commands", rate_limit * BURST_SECONDS, BURST_SECONDS)
+        self.commands = CommandPath(Committer(database), throttle, self.roster)
         self._documents = Documents(database)
         self._tables: dict[str, LiveTable] = {}
         self._loading: dict[str, asyncio.Task[LiveTable]] = {}
@@ -63,9 +64,20 @@ class Hub:
         command = orjson.dumps({"type": "set_up", "scenario": scenario.id, "options": chosen}).decode()
         row = {"campaign_id": campaign_id, "name": name or scenario.name, "ruleset": ruleset.id, "refereed": refereed}
         async with self.database.transaction() as connection:
-            await connection.execute(insert(tables).values(id=table_id, scenario=scenario.id, **row))
+            await connection.execute(
+                insert(tables).values(id=table_id, scenario=scenario.id, roster=game == ROSTER, **row)
+            )
             await connection.execute(WRITE, parameters([new_commit(table_id, 0, play, command, b"")]))
         return table_id
+
+    async def roster(self, campaign_id: str, seat: Seat) -> LiveTable:
+        """The campaign's one table between fights, made when it is first wanted."""
+        kept = select(tables.c.id).where(tables.c.campaign_id == campaign_id, tables.c.roster)
+        if not (rows := await self.database.all(kept)):
+            with suppress(IntegrityError):
+                await self.create(campaign_id, seat, ROSTER)
+            rows = await self.database.all(kept)
+        return await self.table(rows[0].id)
 
     async def table(self, table_id: str) -> LiveTable:
         if table_id in self._loading or table_id not in self._tables:
@@ -97,6 +109,7 @@ class Hub:
                 campaign_id=row.campaign_id,
                 campaign_name=row.campaign_name,
                 refereed=row.refereed,
+                roster=row.roster,
             )
             # Listed before its seats are read, so that a revocation meanwhile reaches it.
             table = self._tables[table_id] = LiveTable(

@@ -5,7 +5,7 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ParamSpec, TypeVar
 
 from app.play.seats import Seat, actor_for, load_seats
@@ -44,6 +44,7 @@ class Heading:
     campaign_id: str
     campaign_name: str
     refereed: bool
+    roster: bool
 
 
 @dataclass(frozen=True)
@@ -156,6 +157,9 @@ class LiveTable:
     async def refresh_seats(self) -> None:
         async with self.lock:
             self.seats = await load_seats(self.history.database, self.heading.campaign_id, self.heading.id)
+            if self.heading.roster:
+                party = {"player": self.sides[0]}
+                self.seats = {key: replace(seat, side=party.get(seat.role)) for key, seat in self.seats.items()}
             self.names = {seat.id: seat.name for seat in self.seats.values()}
             await self._reseat()
             self._tell_presence(self.watchers)

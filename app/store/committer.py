@@ -94,6 +94,14 @@ class Committer:
             self._writer = asyncio.create_task(self._drain())
         return stored
 
+    async def write_together(self, commits: Sequence[Commit]) -> bool:
+        """All of them, or on a conflict none."""
+        async with self._database.transaction() as connection:
+            stored = len((await connection.execute(WRITE, parameters(commits))).all()) == len(commits)
+            if not stored:
+                await connection.rollback()
+            return stored
+
     async def _drain(self) -> None:
         while self._waiting:
             batch, self._waiting = self._waiting[:BATCH], self._waiting[BATCH:]

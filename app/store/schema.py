@@ -72,8 +72,10 @@ tables = Table(
     _text("ruleset"),
     _text("scenario"),
     _flag("refereed"),
+    _flag("roster"),
     _created(),
 )
+Index("one_roster", tables.c.campaign_id, unique=True, postgresql_where=tables.c.roster)
 
 invites = Table(
     "invites",

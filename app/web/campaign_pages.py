@@ -53,6 +53,11 @@ async def show_people(server: Server, member: Member) -> Response:
     return page("campaign/people.html", **await _people(server, member))
 
 
+@router.post("/{campaign}/roster")
+async def open_roster(request: Request, server: Server, member: Member) -> Response:
+    return go(request, f"/tables/{(await server.hub.roster(member.campaign.id, member.seat)).heading.id}")
+
+
 @router.post("/{campaign}/tables")
 async def create_table(
     request: Request,

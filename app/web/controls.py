@@ -15,6 +15,11 @@ class Group:
     opening: dict[str, Any] | None = None
     """The command that its card opens with."""
 
+    @property
+    def more(self) -> bool:
+        """It is kept behind one button, with the other rare ones."""
+        return bool(self.actions and self.actions[0].get("more"))
+
 
 def groups(offers: Iterable[Action | Barred]) -> list[Group]:
     found: dict[str, Group] = {}

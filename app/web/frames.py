@@ -22,13 +22,14 @@ def macros(template: str) -> Any:
 
 
 def scene(table: LiveTable, actor: Actor) -> dict[str, Any]:
-    """What the table's templates get: the seat's view and the terrain, and nothing of the state."""
+    """What the table's templates get: the seat's view, the terrain and the rules, and nothing of the state."""
     game = macros(f"{table.board.ruleset.id}/table.html")
     return {
         "table": table.heading,
         "me": actor,
         "view": table.view(actor),
         "terrain": table.board.terrain,
+        "rules": table.board.rules,
         "game": game,
     }
 
@@ -68,4 +69,6 @@ class HtmlFrames:
             return render("table/update.html", **scene(table, actor), **offered, update=update, more=more)
 
         button = macros("table/regions.html").take_back_swap(can_take_back(table, actor))
-        return once((HtmlFrames, actor.gm, actor.side), fragments) + str(button)
+        # Players on one side are shown the same, until some of its units are one player's alone.
+        personal = table.heading.roster or any(table.board.state.filed("owned"))
+        return once((HtmlFrames, actor.gm, actor.side, personal and actor.seat), fragments) + str(button)

@@ -67,6 +67,8 @@ templates.filters |= {
     "attributes": lambda value: {field.name: getattr(value, field.name) for field in fields(value)},
     "bearing": bearing,
     "json": lambda value: orjson.dumps(value).decode(),
+    "labelled": lambda words: [(word, word[:1].upper() + word[1:]) for word in words],
+    "named": lambda pairs: [(key, templates.getattr(thing, "name")) for key, thing in pairs],
     "net": net,
     "percent": _percent,
     "points": _points,

@@ -61,11 +61,13 @@ def upgrade() -> None:
         sa.Column("ruleset", sa.Text(), nullable=False),
         sa.Column("scenario", sa.Text(), nullable=False),
         sa.Column("refereed", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("roster", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("created", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.ForeignKeyConstraint(["campaign_id"], ["campaigns.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(op.f("ix_tables_campaign_id"), "tables", ["campaign_id"], unique=False)
+    op.create_index("one_roster", "tables", ["campaign_id"], unique=True, postgresql_where=sa.text("roster"))
     op.create_table(
         "commits",
         sa.Column("table_id", ID, nullable=False),

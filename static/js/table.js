@@ -1,6 +1,7 @@
 // The table page: what pointing and keys mean.
 import { closeCard, offerPoint, showHex } from "./card.js";
 import "./connection.js";
+import "./dialogs.js";
 import { $, on } from "./dom.js";
 import { grid, hexAt } from "./hexes.js";
 import { onPoint } from "./map.js";
@@ -45,11 +46,6 @@ document.addEventListener("keydown", (event) => {
   button.click();
 });
 
-// The log keeps to its foot, so an entry that opens would grow up and out of sight.
-document.addEventListener("toggle", ({ target }) => {
-  if (target.open && target.closest("#log")) target.firstElementChild.scrollIntoView({ block: "nearest" });
-}, true);
-
 // Each column keeps a vehicle's sheet open: the one last hit, or else its first.
 const tracks = new WeakMap();
 on("htmx:ws:after:message:incoming", "#socket", () => {
@@ -62,11 +58,4 @@ on("htmx:ws:after:message:incoming", "#socket", () => {
   document.title = ($("#prompt .yours") ? "● Your move · " : "") + title;
 });
 
-on("click", "#headcount", () => $("#people").showModal());
-on("htmx:after:request", "[data-ends]", () => $("#people").close());
-on("change", "[data-viewpoint]", (select) => (location.search = new URLSearchParams({ as: select.value })));
-
-if (location.hash === "#people") {
-  history.replaceState(null, "", location.pathname);
-  $("#people").showModal();
-}
+on("click", ".more button", (button) => (button.closest("details").open = false));

@@ -40,7 +40,7 @@ def test_the_kawana_example_with_real_dice(table):
 def test_a_preset_sets_options_and_single_ones_can_be_flipped(server):
     table = server.table(preset="book", options={"effect_adds_damage": False})
     options = table.gm.bot.get(f"{table.path}/rules")["options"]
-    assert options == {"effect_adds_damage": False, "strip_after_linked_attack": True}
+    assert options == {"effect_adds_damage": False, "strip_after_linked_attack": True, "booster_as_character": False}
 
 
 def test_a_free_roll_has_its_total_and_dice(table):

@@ -48,6 +48,7 @@ def test_from_the_hosts_link_to_an_attack_that_both_browsers_see(server, new_pag
     choose(ada, "Sensor Scan")
     real_dice(ada, [2, 4])
     confirm(ada)
+    choose(ada, "End turn")
 
     up(ada, "Blue Three's driver")
     ada.keyboard.press("m")
@@ -70,7 +71,7 @@ def test_from_the_hosts_link_to_an_attack_that_both_browsers_see(server, new_pag
     expect(ada.locator("#prompt")).to_contain_text("Waiting for The Nationals")
     choose(ben, "Hold steady")
     for page in (ada, ben):
-        expect(page.locator(".entry.attack summary")).to_contain_text(re.compile("both hit.*136 → 96", re.DOTALL))
+        expect(page.locator(".entry.attack summary")).to_contain_text(re.compile("both hit.*140 → 96", re.DOTALL))
         front = page.locator(".sheet", has_text="TR64A").locator(".track", has_text="Front")
         expect(front).to_contain_text("96/140")
         expect(front.locator("rect")).to_have_attribute("width", "68.6%")

@@ -11,7 +11,7 @@ from app.play import watcher as watching
 from app.play.commands import Unconfirmed
 from app.play.hub import Hub
 from app.rules.traveller import turns
-from app.store.committer import WRITE
+from app.store.committer import WRITE, Committer
 from app.store.schema import metadata
 from tests.support.tables import open_table
 
@@ -135,3 +135,29 @@ async def test_the_migrations_build_the_schema_that_the_code_expects(database):
         assert (
             await connection.run_sync(lambda sync: compare_metadata(MigrationContext.configure(sync), metadata)) == []
         )
+
+
+@pytest.mark.parametrize("fault", ["cut before", "cut after", "roster moved on elsewhere"])
+async def test_a_loan_changes_the_encounter_and_the_roster_together_and_once(live, monkeypatch, fault):
+    campaign, gm = live.table.heading.campaign_id, live.table.seats[live.gm]
+    roster = await live.hub.roster(campaign, gm)
+    await live.hub.commands.submit(roster, live.gm, {"type": "add_vehicle", "design": "jeep", "name": "Runabout"})
+    [jeep] = roster.view(roster.actor(live.gm))["vehicles"]
+    real, faults = Committer.write_together, [ConnectionResetError()]
+
+    async def cut_once(committer, commits):
+        stored = await real(committer, commits) if fault == "cut after" or not faults else None
+        if faults:
+            raise faults.pop()
+        return stored
+
+    if fault.startswith("cut"):
+        monkeypatch.setattr(Committer, "write_together", cut_once)
+    else:
+        other = (await live.elsewhere()).hub
+        await other.commands.submit(await other.roster(campaign, gm), live.gm, say("Meanwhile"))
+    await live.do(live.gm, {"type": "borrow", "assets": [jeep], "side": "slammers"})
+    for each in (live, await live.elsewhere()):
+        roster = await each.hub.roster(campaign, gm)
+        assert roster.view(roster.actor(live.gm))["vehicles"][jeep]["lent"]
+        assert (await each.texts()).count("From the roster: Runabout.") == 1

@@ -30,3 +30,37 @@ def test_fields_vary_the_offered_command():
     assert command_from(FormData(form)) == {"a": True, "b": [1], "faces": [4, 5, 6]}
     with pytest.raises(Malformed, match="like 4 5"):
         command_from(FormData([("command", "{}"), ("faces", "4+5")]))
+
+
+def typed(**inputs):
+    return command_from(
+        FormData([("command", "{}"), *((name.replace("_", "."), text) for name, text in inputs.items())])
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Recon 1\r\nGunner (turret, heavy) 2\r\nMedic 0",
+        "Recon-1, Gunner (turret, heavy)-2, Medic",
+        "\n Recon: 1;Gunner (turret, heavy)\t2;;\n\nMedic – 0 ",
+    ],
+)
+def test_skills_as_people_type_them(text):
+    assert typed(levels_skills=text) == {"skills": {"Recon": 1, "Gunner (turret, heavy)": 2, "Medic": 0}}
+
+
+@pytest.mark.parametrize("text", ["Recon 1, recon 2", "3"])
+def test_a_skill_given_twice_or_with_no_name_is_refused(text):
+    with pytest.raises(Malformed, match="each skill once"):
+        typed(levels_skills=text)
+
+
+def test_typed_text_stays_text_and_numbers_may_have_thousands():
+    form = typed(
+        text_name="12", whole_credits=" −1,200 ", whole_scores_STR="7", whole_scores_DEX="8", lines_gear="a\r\n\r\n b"
+    )
+    assert form == {"name": "12", "credits": -1200, "scores": {"STR": 7, "DEX": 8}, "gear": ["a", "b"]}
+    for unclear in ("1.200", "12,5", ""):
+        with pytest.raises(Malformed, match="not a whole number"):
+            typed(whole_credits=unclear)

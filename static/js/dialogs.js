@@ -1,0 +1,42 @@
+// What every table has, with a map or without: the list of people, the game's own dialogs, and entries that open.
+import { $, on } from "./dom.js";
+import { tableUrl } from "./sending.js";
+
+const dialog = $("#dialog");
+let showing;
+
+function open(path) {
+  showing = path;
+  htmx.ajax("GET", `${tableUrl}/panels/${path}`, { source: $("#dialog-content"), target: "#dialog-content", swap: "innerHTML" });
+}
+
+function showOdds(form) {
+  const values = Object.fromEntries(new FormData(form));
+  htmx.ajax("GET", `${tableUrl}/odds`, { source: $("#dialog-content"), target: form.querySelector(".odds"), swap: "innerHTML", values });
+}
+
+on("click", "[data-open]", (button) => open(button.dataset.open));
+on("change", "[data-odds]", showOdds);
+on("htmx:after:settle", "#dialog-content", (content, { target }) => {
+  if (target === content) content.querySelectorAll("[data-odds]").forEach(showOdds);
+});
+dialog.addEventListener("close", () => (showing = null));
+
+// A form's result is in the log, behind the dialog. A button's is on the sheet, which stays.
+on("htmx:after:request", ".fields, [data-ends]", (element, { detail: { ctx } }) => {
+  if (ctx.response.status === 204) element.closest("dialog").close();
+});
+on("htmx:after:request", "#commands", () => dialog.open && showing && open(showing));
+
+// The log keeps to its foot, so an entry that opens would grow up and out of sight.
+document.addEventListener("toggle", ({ target }) => {
+  if (target.open && target.closest("#log")) target.firstElementChild.scrollIntoView({ block: "nearest" });
+}, true);
+
+on("click", "#headcount", () => $("#people").showModal());
+on("change", "[data-viewpoint]", (select) => (location.search = new URLSearchParams({ as: select.value })));
+
+if (location.hash === "#people") {
+  history.replaceState(null, "", location.pathname);
+  $("#people").showModal();
+}

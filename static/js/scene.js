@@ -1,0 +1,3 @@
+// A table with no map.
+import "./connection.js";
+import "./dialogs.js";
