@@ -12,10 +12,11 @@ from app.rules.table import Side
 from app.rules.traveller.character import seen_character, side_of
 from app.rules.traveller.crew import Crew, team_of
 from app.rules.traveller.design import Design
+from app.rules.traveller.presence import change_strength
 from app.rules.traveller.scenario import Force, Member, deploy, entry_for, require_no_pause, welcome, withdraw
 from app.rules.traveller.sight import Light, Lighting
 from app.rules.traveller.tables import Anywhere, Doing, Fighting
-from app.rules.traveller.units import Unit
+from app.rules.traveller.units import Unit, Vehicle
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60, pattern=r"^[^\x00-\x1f]*$")]
 MOST_COMBATANTS = 300
@@ -83,6 +84,8 @@ class Join(Override):
             crew=tuple(crew),
         )
         deploy(play, force)
+        if not (on_foot or self.hidden):
+            change_strength(play, self.side, 1)
         play.log(
             Event(kind="contact", text=f"{self.name} joins the fight.", side=self.side),
             [self.side] if self.hidden else None,
@@ -108,6 +111,8 @@ class Leave(Override):
         require_no_pause(play)
         unit = _unit(play, self.unit)
         withdraw(play, unit)
+        if isinstance(unit, Vehicle) and len(unit.seen_by) > 1:
+            change_strength(play, unit.side, -1)
         play.log(Event(kind="contact", text=f"{unit.name} leaves the fight.", side=unit.side), unit.seen_by)
 
 

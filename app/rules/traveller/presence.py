@@ -5,6 +5,7 @@ from typing import Any
 
 from app.rules.entries import Event, Roll, net, nonzero
 from app.rules.geometry.plane import Point, ahead
+from app.rules.table import Side
 from app.rules.traveller.character import AVERAGE, Character
 from app.rules.traveller.checks import characteristic_modifier
 from app.rules.traveller.crew import Crew, StandingOrder, aboard, team_of
@@ -29,6 +30,13 @@ def field_vehicle(
         **machine.sheet_fields(), side=side, order=order, seen_by=seen_by, position=position, heading=heading
     )
     return play.put(vehicle)
+
+
+def change_strength(play: Fighting, side: str, by: int) -> None:
+    """For a vehicle that comes or goes in plain view, so that it is not taken for one of those still hidden."""
+    known = play.get(Side, side)
+    if known.strength is not None:
+        play.put(replace(known, strength=max(0, known.strength + by)))
 
 
 def enlist(play: Fighting, character: Character, side: str, seen_by: tuple[str, ...], team: str | None = None) -> Crew:

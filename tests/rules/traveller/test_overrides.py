@@ -67,6 +67,15 @@ def test_the_other_side_learns_nothing_of_those_who_join_hidden(duel):
     assert duel["Squad 1"].id in duel.view(ENEMY)["crew"]
 
 
+def test_a_vehicle_that_joins_in_plain_view_is_not_taken_for_the_hidden_one():
+    duel = Duel.begun(face_to_face=False)
+    duel.do("join", side="nationals", kind="jeep", name="Scout", faces=[1, 1])
+    assert "Recon" in {action["group"] for action in duel.actions(ANN)}
+    assert duel.view(ANN)["sides"]["nationals"]["strength"] == 2
+    duel.do("leave", unit=duel["Scout"].id)
+    assert duel.view(ANN)["sides"]["nationals"]["strength"] == 1
+
+
 def test_a_team_is_one_entry_in_which_each_member_has_their_own_actions(duel):
     squad_joins(duel)
     duel.end_turn()
