@@ -140,19 +140,27 @@ class Settle(RosterCommand):
     type: Literal["settle"]
     keep: bool = Field(default=True, description="If not, they go back as they left, with no wounds or damage.")
     enlist: list[Id] = Field(default=[], max_length=200, description="The scenario's own units to add to the roster.")
+    hide: list[Id] = Field(default=[], max_length=20, description="Sides whose enlisted units only GMs will see.")
 
     def apply_to_both(self, play: Play[Any, Any], roster: Play[Any, Any], table_id: str) -> None:
         if not play.actor.gm:
             raise Forbidden("Only a GM can carry an encounter's results to the roster.")
-        returns = {now.id: now for _, now in _borrower(play).returns(play)}
+        sides = _borrower(play).returns(play)
+        returns = {now.id: now for _, now in sides}
         if not play.finished:
             raise Refusal("End the encounter first.")
         if play.find(Settled, SETTLED):
             raise Refusal("This encounter has been carried to the roster already.")
         if not returns.keys() >= set(self.enlist):
             raise Unknown("There is no such unit in this encounter.")
+        if not set(play.sides) >= set(self.hide):
+            raise Unknown("There is no such side.")
         lent = {asset.id: asset for asset in roster.all(Lendable) if asset.lent_to == table_id}
-        enlisted = [returns[key] for key in returns if key in self.enlist and not roster.find(Entity, key)]
+        enlisted = [
+            replace(now, npc=True, owner=None) if side in self.hide else now
+            for side, now in sides
+            if now.id in self.enlist and not roster.find(Entity, now.id)
+        ]
         # Whoever stood in for an absent player does not keep their character.
         back = [
             replace(returns.get(key, before) if self.keep else before, owner=before.owner, lent_to=None)

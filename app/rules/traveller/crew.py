@@ -1,6 +1,6 @@
 """A character in a fight: their place in the round, and what each audience sees of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NotRequired
 
 from app.rules.audience import Audience
@@ -111,8 +111,10 @@ class Crew(Character):
         if not self.visible_to(audience):
             return None
         own = audience.is_on(self.side)
+        # The GM's notes on an NPC are not for the side that it fights on.
+        shown = replace(self, notes="") if self.npc and audience.sides else self
         view = {
-            **(self.with_sheet() if own else self.summary()),
+            **(shown.with_sheet() if own else self.summary()),
             "unit": self.unit,
             "side": self.side,
             "order": self.order,

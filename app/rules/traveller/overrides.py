@@ -101,7 +101,7 @@ def _unit(play: Fighting, key: str) -> Unit:
 
 
 class Leave(Override):
-    """GM only: take a unit out of the fight, with those in it. One from the roster goes back as it came."""
+    """GM only: take a unit out of the fight, with those in it."""
 
     type: Literal["leave"]
     unit: Id

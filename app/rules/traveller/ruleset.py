@@ -31,7 +31,7 @@ from app.rules.traveller.obvious import DoTheObvious, Improvise
 from app.rules.traveller.offers import offers
 from app.rules.traveller.overrides import Join, Leave, PlayCharacter, SetCover, SetInitiative, SetLight
 from app.rules.traveller.presence import tidy
-from app.rules.traveller.scenario import Encounter, borrow, returns, set_out
+from app.rules.traveller.scenario import Departed, Encounter, borrow, returns, set_out
 from app.rules.traveller.sheet_checks import AnswerCall, Call, CallForCheck, CallView, RollSkill
 from app.rules.traveller.shot import Shoot
 from app.rules.traveller.sight import Lighting, LightView, Smoke, SmokeView
@@ -87,7 +87,7 @@ class Traveller:
     terrain_type = MeasuredMap
     view_type: type[Any] = TravellerView
     entities: Sequence[type[Entity]] = (
-        *(Vehicle, Figure, Crew, Turn, Orders, Chain, Jam, Smoke, Lighting, Call),
+        *(Vehicle, Figure, Crew, Turn, Orders, Chain, Jam, Smoke, Lighting, Call, Departed),
         *(ChainDecision, DodgeDecision, Shoot, Improvise),
     )
     commands: Sequence[type[Command]] = (

@@ -105,10 +105,19 @@ def known_enemies(fight: Fight, of: Unit) -> list[Unit]:
 
 
 def may_have_unfound_enemies(fight: Fight, side: str) -> bool:
-    """As far as that side can tell."""
-    found = [vehicle.side for vehicle in fight.all(Vehicle) if side in vehicle.seen_by]
-    others = (other for other in fight.all(Side) if other.id != side)
-    return any(other.strength is None or found.count(other.id) < other.strength for other in others)
+    """As far as that side can tell. An empty post in a vehicle that it has found means someone on foot."""
+    for other in fight.all(Side):
+        if other.id == side:
+            continue
+        found = [each for each in fight.all(Vehicle) if each.side == other.id and side in each.seen_by]
+        people = sum(each.side == other.id and side in each.seen_by and not each.ai for each in fight.all(Crew))
+        if (
+            other.strength is None
+            or len(found) < other.strength
+            or people < sum(len(each.design.posts) for each in found)
+        ):
+            return True
+    return False
 
 
 def reveal(play: Fighting, unit: Unit, side: str) -> None:

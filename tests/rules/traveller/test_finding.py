@@ -2,6 +2,7 @@
 
 import pytest
 
+from app.rules.refusals import Refusal
 from tests.support.kawana import IN_WOODS, Duel, faces
 from tests.support.sandbox import player
 
@@ -71,3 +72,14 @@ def test_scan_for_trouble_aids_the_next_attack_by_the_chain_table(roll, dm):
     duel = Duel.begun("Hans Wager")
     duel.act("scan_for_trouble", faces=faces(roll))
     assert duel.modifiers()["Scan for Trouble"] == dm
+
+
+def test_a_search_cannot_be_taken_back_while_a_found_vehicles_crewman_is_missing():
+    duel, slammers = Duel.begun("Gladius commander", "Ranson's driver", face_to_face=False), player("slammers")
+    duel.act("dismount")
+    duel.end_turn()
+    for name in ("Gladius", "Gladius gunner", "Gladius driver"):
+        duel.edit(name, seen_by=("nationals", "slammers"))
+    duel.act("move", actor=slammers, to=duel["Command car"].position, heading=duel["Command car"].heading + 10)
+    with pytest.raises(Refusal):
+        duel.do("take_back", slammers)

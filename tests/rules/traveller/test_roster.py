@@ -155,15 +155,40 @@ def test_the_hidden_come_and_go_unseen(fight, roster):
     assert [entry["text"] for entry in roster.log(ANN)[len(shown[3]) :]] == ["Gladius joins the roster: no change."]
 
 
-@pytest.mark.parametrize("how", ["set aside", "removed"])
-def test_what_is_set_aside_or_removed_goes_back_as_it_left(fight, roster, how):
+def test_what_is_set_aside_goes_back_as_it_left(fight, roster):
     before = roster.view()
     borrow(fight, roster, "Kit", "Blue Three")
     batter(fight)
-    if how == "removed":
-        fight.do("leave", unit=fight["Blue Three"].id)
-    settle(fight, roster, keep=how == "removed")
+    settle(fight, roster, keep=False)
     assert roster.view() == before
+
+
+@pytest.mark.parametrize("comes_back", [False, True])
+def test_what_leaves_the_fight_keeps_its_damage(fight, roster, comes_back):
+    borrow(fight, roster, "Kit", "Blue Three")
+    batter(fight)
+    fight.do("leave", unit=fight["Blue Three"].id)
+    if comes_back:
+        borrow(fight, roster, "Kit", "Blue Three")
+        assert fight["Blue Three"].hull == 30
+    settle(fight, roster)
+    assert (roster["Blue Three"].hull, roster["Kit"].characteristics["END"]) == (30, 2)
+
+
+def test_an_enemy_can_be_kept_where_only_gms_see_it(fight, roster):
+    fight.do("finish")
+    enlist = [fight[name].id for name in ("Gladius", "Gladius driver", "June Ranson")]
+    exchange(fight, roster, type="settle", enlist=enlist, hide=["nationals"])
+    assert riders(roster, "Gladius") == {"Gladius driver": ["driver"]}
+    seen = str((roster.view(ANN), roster.log(ANN)))
+    assert ("June Ranson" in seen, "Gladius" in seen) == (True, False)
+
+
+def test_the_gms_notes_on_an_npc_are_kept_from_its_side(fight, roster):
+    roster.do("save_character", name="Guide", npc=True, notes="A spy")
+    borrow(fight, roster, "Guide")
+    notes = [fight.view(actor)["crew"][roster["Guide"].id]["sheet"]["notes"] for actor in (GM, player("slammers"))]
+    assert notes == ["A spy", ""]
 
 
 def test_a_character_keeps_their_player_and_their_post_at_home(fight, roster):
