@@ -31,7 +31,9 @@ def _levels(text: str) -> dict[str, int]:
         level, name = each[len(name) :], name.rstrip(" \t:=/-–—")
         if not name or name.casefold() in map(str.casefold, levels):
             raise Malformed(f"Give each skill once, with its level, like Recon 1. “{each[:40]}” is not that.")
-        levels[name] = _whole(level or "0")
+        if len(level) > 1:
+            raise Malformed(f"A level is from 0 to 9, so “{each[:40]}” cannot be right.")
+        levels[name] = int(level or 0)
     return levels
 
 

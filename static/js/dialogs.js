@@ -4,9 +4,13 @@ import { tableUrl } from "./sending.js";
 
 const dialog = $("#dialog");
 let showing;
+let opened; // what a form held before anything was typed
+
+const touched = () => dialog.getAttribute("closedby") !== "any";
 
 function open(path) {
   showing = path;
+  dialog.setAttribute("closedby", "any");
   htmx.ajax("GET", `${tableUrl}/panels/${path}`, { source: $("#dialog-content"), target: "#dialog-content", swap: "innerHTML" });
 }
 
@@ -18,9 +22,34 @@ function showOdds(form) {
 on("click", "[data-open]", (button) => open(button.dataset.open));
 on("change", "[data-odds]", showOdds);
 on("htmx:after:settle", "#dialog-content", (content, { target }) => {
-  if (target === content) content.querySelectorAll("[data-odds]").forEach(showOdds);
+  if (target !== content) return;
+  content.querySelectorAll("[data-odds]").forEach(showOdds);
+  opened = new FormData($("[data-changes]") ?? undefined);
 });
-dialog.addEventListener("close", () => (showing = null));
+dialog.addEventListener("close", () => {
+  showing = null;
+  dialog.setAttribute("closedby", "any");
+});
+
+// A stray click outside must not throw away what has been typed.
+on("input", ".fields", () => dialog.setAttribute("closedby", "closerequest"));
+
+// Only what was changed is sent, so that saving does not undo someone else's edit.
+on("htmx:config:request", "[data-changes]", (_, { detail: { ctx } }) => {
+  const { body } = ctx.request;
+  for (const name of new Set(opened.keys())) {
+    if (name !== "command" && JSON.stringify(body.getAll(name)) === JSON.stringify(opened.getAll(name))) body.delete(name);
+  }
+});
+
+// A sheet that is only being read keeps up with the game, and gives way to a new question.
+let asked;
+on("htmx:after:settle", "#controls", () => {
+  const [before, reading] = [asked, dialog.open && /^(character|vehicle)\?/.test(showing) && !touched()];
+  asked = $(".decision")?.id;
+  if (reading && asked && asked !== before) dialog.close();
+  else if (reading && !$(".tool[open]")) open(showing);
+});
 
 // A form's result is in the log, behind the dialog. A button's is on the sheet, which stays.
 on("htmx:after:request", ".fields, [data-ends]", (element, { detail: { ctx } }) => {

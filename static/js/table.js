@@ -12,6 +12,8 @@ const TYPING_MS = 1000;
 const title = document.title;
 let lastStrayKey = 0;
 
+const closeMore = () => $(".more")?.removeAttribute("open");
+
 onPoint((point, piece) => {
   const unit = piece?.dataset.piece;
   if (toolPoint(point, unit)) return;
@@ -31,6 +33,7 @@ document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || $("dialog[open]")) return;
   if (event.key === "Escape") {
     closeCard();
+    closeMore();
     closeRecap();
     return use();
   }
@@ -58,4 +61,4 @@ on("htmx:ws:after:message:incoming", "#socket", () => {
   document.title = ($("#prompt .yours") ? "● Your move · " : "") + title;
 });
 
-on("click", ".more button", (button) => (button.closest("details").open = false));
+on("click", "body", (_, { target }) => target.matches(".more summary") || closeMore());

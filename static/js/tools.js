@@ -1,17 +1,18 @@
-// The ruler, and the GM's placing and rewinding. One is in use at a time.
+// The ruler, and the GM's placing, adding and rewinding. One is in use at a time.
 import { closeCard } from "./card.js";
 import { $, on } from "./dom.js";
 import { distance, grid, hexAt } from "./hexes.js";
 import { measure, pointAt, viewport } from "./map.js";
-import { send } from "./sending.js";
+import { send, tableUrl } from "./sending.js";
 
 const HINTS = {
   ruler: "Point at one end, then the other.",
   place: "Point at a unit, then at where it goes.",
+  add: "Point at where they come on.",
   rewind: "In the log, choose the last entry that should stand.",
 };
 const table = $("#table");
-let held = null; // the ruler's first end, or the unit being placed
+let held = null; // the ruler's first end, the unit being placed, or the form for those being added
 
 export function use(tool = "") {
   held = null;
@@ -39,6 +40,10 @@ export function toolPoint(point, unit) {
     held ??= point;
     stretch(point);
     if (!first) held = null;
+  } else if (table.dataset.using === "add") {
+    const values = { ...held, "set.position": JSON.stringify(point) };
+    htmx.ajax("POST", `${tableUrl}/commands`, { source: $("#commands"), values });
+    use();
   } else if (table.dataset.using !== "place") {
     return false;
   } else if (held) {
@@ -52,5 +57,11 @@ export function toolPoint(point, unit) {
 }
 
 on("click", "[data-tool]", (button) => use(table.dataset.using === button.dataset.tool ? "" : button.dataset.tool));
+on("click", "[data-point]", ({ form }) => {
+  if (!form.reportValidity()) return;
+  $("#dialog").close();
+  use("add");
+  held = Object.fromEntries(new FormData(form));
+});
 on("click", ".rewind, [data-group]", () => setTimeout(use));
 viewport.addEventListener("pointermove", (event) => table.dataset.using === "ruler" && held && stretch(pointAt(event)));

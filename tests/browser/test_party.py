@@ -3,7 +3,8 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.kawana import ON_THE_CREST, initiative
-from tests.support.pages import button, choose, confirm, token
+from tests.support.pages import button, choose, confirm, point_at, token
+from tests.support.server import Chair
 
 
 def take(page, name):
@@ -22,6 +23,7 @@ def gm_tool(page, title):
 
 def test_a_gm_and_two_players_in_one_tank(table, join):
     gail, ada, ben = join(table, "Gail", role="gm"), join(table, "Ada", "slammers"), join(table, "Ben", "slammers")
+    hans = table.id_of("Hans Wager")
     take(ada, "Hans Wager")
     take(ben, "Blue Three's driver")
     table.gm.do({"type": "place", "unit": table.id_of("Blue Three"), "position": ON_THE_CREST})
@@ -56,7 +58,18 @@ def test_a_gm_and_two_players_in_one_tank(table, join):
     confirm(ada)
     expect(ben.locator(".figure", has_text="Hans Wager")).to_be_visible()
 
-    gm_tool(gail, "Everyone roll").get_by_role("button").click()
+    gm_tool(gail, "Add from the library").get_by_label("Name").fill("Blue Four")
+    button(gail, "Choose where on the map").click()
+    point_at(gail, 700, 600)
+    expect(token(ada, "Blue Four")).to_have_attribute("transform", re.compile(r"\((69|70)\d.*,(59|60)\d"))
+
+    ben.locator("#initiative li", has_text="Hans Wager").click()
+    expect(ben.locator("#dialog")).to_contain_text(re.compile("played by Ada.*on foot", re.DOTALL))
+    table.gm.do({"type": "play", "crew": hans, "seat": None})
+    expect(ben.locator("#dialog h2")).not_to_contain_text("played by Ada")
+    ben.keyboard.press("Escape")
+
+    gm_tool(gail, "Everyone roll").locator(".primary").click()
     button(ben, "Roll Recon").click()
     expect(gail.locator("#log")).to_contain_text("Blue Three's driver: Recon")
 
@@ -74,8 +87,13 @@ def test_between_fights_a_player_makes_a_character_who_goes_to_an_encounter_and_
     ada.get_by_label("Skills").fill("Recon-2, Gun Combat 1")
     ada.get_by_label("Credits").fill("1,200")
     ada.get_by_label("Rifle", exact=True).check()
+    roster = Chair(table.gm.bot, "/tables/" + ada.url.split("/")[-1])
+    roster.do({"type": "save_character", "crew": next(iter(roster.view()["crew"])), "notes": "Added meanwhile"})
+    ada.mouse.click(2, 2)
     button(ada, "Save").click()
-    expect(ada.locator("article")).to_contain_text(re.compile("Mira <b>Oss.*Rifle.*Cr1,200", re.DOTALL))
+    expect(ada.locator("article")).to_contain_text(
+        re.compile("Mira <b>Oss.*Rifle.*Cr1,200.*Added meanwhile", re.DOTALL)
+    )
     button(ada, "Recon 2").click()
     ada.get_by_label("Characteristic").select_option("DEX")
     ada.get_by_label("Difficulty").select_option("Difficult")
@@ -88,7 +106,7 @@ def test_between_fights_a_player_makes_a_character_who_goes_to_an_encounter_and_
     button(gail, "Bring them").click()
     expect(gail.locator(".figure", has_text="Mira <b>Oss")).to_be_visible()
     expect(ada.locator("article")).to_contain_text("away in an encounter")
-    gm_tool(gail, "End the encounter").get_by_role("button").click()
+    gm_tool(gail, "End the encounter").locator(".primary").click()
     choose(gail, "Carry to the roster")
     gail.get_by_label("Blue Three", exact=True).check()
     button(gail, "Carry to the roster", "#dialog").click()

@@ -173,6 +173,7 @@ class Character(Lendable):
             weapon = self.weapons[key]
             had = then.rounds(key) if key in then.loaded else (weapon.ammunition or 0) * (1 + weapon.spares)
             changes += [f"{weapon.name} {had} → {self.rounds(key)} rounds"] * (had != self.rounds(key))
+        changes += [f"smoke grenades {then.smoke} → {self.smoke}"] * (then.smoke != self.smoke)
         return changes + [self.health] * (not self.conscious)
 
     def summary(self) -> CharacterView:

@@ -112,11 +112,12 @@ class Machine(Lendable):
         figures = [(f"{facing} armour", then.armour[facing], now) for facing, now in self.armour.items()]
         figures += [("Hull", then.hull, self.hull), ("Structure", then.structure, self.structure)]
         figures += [(self.design.weapons[key].name, then.ammunition[key], now) for key, now in self.ammunition.items()]
+        figures += [("smoke", then.smoke, self.smoke)]
         changes = [f"{name} {was} → {now}" for name, was, now in figures if was != now]
         changes += [
             f"{each.name}: {each.rung.text}" for key, each in self.damage.items() if then.damage.get(key) != each
         ]
-        return changes + [self.condition] * (self.condition != "fighting")
+        return changes + [self.condition] * (self.condition != "fighting" and self.condition not in "".join(changes))
 
     def sheet(self, *, own: bool) -> MachineView:
         design = self.design

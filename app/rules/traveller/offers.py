@@ -85,7 +85,7 @@ def _turn(fight: Fight, mine: list[Crew], number: int) -> Iterator[Action | Barr
 
 def _why_no_attack(fight: Fight, crew: Crew) -> str | None:
     unit = fight.get(Unit, crew.unit)
-    if not crew.significant_left or not (crew.ready if crew.figure else "gunner" in crew.stations and not crew.ai):
+    if not crew.significant_left or not (crew.ready if crew.figure else "gunner" in crew.stations):
         return None
     if not armament(crew, unit):
         return f"{unit.name} has no weapon."

@@ -62,7 +62,10 @@ class Join(Override):
             raise Unknown("There is no such side.")
         if len(play.all(Crew)) >= MOST_COMBATANTS:
             raise Refusal(f"A fight holds {MOST_COMBATANTS} combatants at most.")
-        if any(crew.team == self.name and crew.side == self.side for crew in play.all(Crew)):
+        taken = {(crew.side, crew.team) for crew in play.all(Crew)} | {
+            (each.side, each.name) for each in play.all(Unit)
+        }
+        if (self.side, self.name) in taken:
             raise Refusal(f"That side has a {self.name} already. Give this one another name.")
         on_foot = self.kind in play.rules.library.characters
         if on_foot:
@@ -79,6 +82,7 @@ class Join(Override):
             design=None if on_foot else self.kind,
             position=play.terrain.spot(self.position) if self.position else position,
             heading=heading,
+            spacing=8,
             hidden=self.hidden,
             team=True,
             crew=tuple(crew),

@@ -36,7 +36,18 @@ from app.rules.traveller.sheet_checks import AnswerCall, Call, CallForCheck, Cal
 from app.rules.traveller.shot import Shoot
 from app.rules.traveller.sight import Lighting, LightView, Smoke, SmokeView
 from app.rules.traveller.tables import Fight, Fighting, Tables
-from app.rules.traveller.turns import Orders, RollInitiative, Turn, TurnView, end_turn, judge, show_turn, turn, up
+from app.rules.traveller.turns import (
+    Orders,
+    OrdersView,
+    RollInitiative,
+    Turn,
+    TurnView,
+    end_turn,
+    judge,
+    show_turn,
+    turn,
+    up,
+)
 from app.rules.traveller.units import Figure, FigureView, Unit, Vehicle, VehicleView
 
 LIBRARY = {name: read(__package__, name) for name in ("weapons", "vehicles", "characters")}
@@ -77,6 +88,7 @@ class TravellerView(View):
     calls: dict[str, CallView]
     decisions: dict[str, DecisionView]
     light: LightView
+    orders: OrdersView
     turn: TurnView
 
 

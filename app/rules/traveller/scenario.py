@@ -1,5 +1,6 @@
 """The shape of a file in scenarios/, and bringing forces into a fight."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -134,11 +135,12 @@ def entry_for(fight: Fight, side: str) -> tuple[Point, float]:
     terrain, entry = fight.terrain, fight.get(Orders, ORDERS).entries[side]
     heading, taken = (
         bearing(entry, (terrain.width / 2, terrain.height / 2)),
-        {unit.position for unit in fight.all(Unit)},
+        [each.position for each in fight.all(Unit)],
     )
-    gap = max(APART, terrain.width / 25)
-    places = (ahead(entry, heading + 90, gap * ((step + 1) // 2) * (-1) ** step) for step in range(len(taken) + 1))
-    return next((place for place in places if place not in taken and terrain.holds(place)), entry), round(heading)
+    gap = max(APART, terrain.width / 15)
+    places = (ahead(entry, heading + 90, gap * ((step + 1) // 2) * (-1) ** step) for step in range(2 * len(taken) + 1))
+    free = (at for at in places if terrain.holds(at) and all(math.dist(at, other) > gap * 0.9 for other in taken))
+    return next(free, entry), round(heading)
 
 
 def require_no_pause(fight: Anywhere) -> None:

@@ -28,6 +28,11 @@ TACTICS = "Tactics (military)"
 VEHICLE_LOSS = 3
 
 
+class OrdersView(TypedDict):
+    break_points: dict[str, int]
+    vehicle_loss: int
+
+
 @dataclass(frozen=True, kw_only=True)
 class Orders(Entity):
     """What the scenario lays down."""
@@ -41,6 +46,9 @@ class Orders(Entity):
     opening_tactics: bool
     entries: dict[str, Point]
     break_points: dict[str, int] = field(default_factory=dict)
+
+    def view(self, audience: Audience) -> OrdersView:
+        return OrdersView(break_points=self.break_points, vehicle_loss=VEHICLE_LOSS)
 
 
 class TurnView(TypedDict):

@@ -30,6 +30,7 @@ class VehicleView(PieceView, MachineView):
 
 class FigureView(PieceView):
     crew: str
+    infantry: bool
     stance: Stance
     down: bool
 
@@ -128,4 +129,4 @@ class Figure(Unit):
     def view(self, audience: Audience) -> Projection | None:
         if not audience.sees(self.seen_by):
             return None
-        return {**self.piece(), "crew": self.crew, "stance": self.stance, "down": self.down}
+        return {**self.piece(), "crew": self.crew, "infantry": self.infantry, "stance": self.stance, "down": self.down}

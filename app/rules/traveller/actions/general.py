@@ -146,7 +146,8 @@ class FirstAid(CheckAction):
     def attempt(self, fight: Fight, crew: Crew) -> Attempt:
         patient = ally(fight, crew, self.patient)
         require_beside(fight, crew, fight.get(Unit, patient.unit))
-        return Attempt("First aid", f"{crew.name} gives first aid", first_aid_dms(fight, crew, patient), {"heals": 1})
+        deed = f"{crew.name} treats {patient.name}"
+        return Attempt(deed, deed, first_aid_dms(fight, crew, patient), {"heals": 1})
 
     def outcome(self, play: Fighting, crew: Crew, check: Check) -> str:
         return give_first_aid(play, self.patient, check.effect)

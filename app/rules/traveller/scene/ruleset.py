@@ -72,6 +72,9 @@ class Scene:
     def advance(self, play: Doing) -> None:
         settle(play)
         empty_wrecks(play)
+        for call in play.all(Call):
+            if play.get(Character, call.crew).lent_to:
+                play.remove(call)
 
     def receive(self, play: Doing, assets: Sequence[Lendable]) -> None:
         receive(play, assets)
