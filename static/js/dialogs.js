@@ -4,12 +4,14 @@ import { tableUrl } from "./sending.js";
 
 const dialog = $("#dialog");
 let showing;
+let refreshing;
 let opened; // what a form held before anything was typed
 
 const touched = () => dialog.getAttribute("closedby") !== "any";
 
-function open(path) {
+function open(path, again = false) {
   showing = path;
+  refreshing = again;
   dialog.setAttribute("closedby", "any");
   htmx.ajax("GET", `${tableUrl}/panels/${path}`, { source: $("#dialog-content"), target: "#dialog-content", swap: "innerHTML" });
 }
@@ -48,14 +50,18 @@ on("htmx:after:settle", "#controls", () => {
   const [before, reading] = [asked, dialog.open && /^(character|vehicle)\?/.test(showing) && !touched()];
   asked = $(".decision")?.id;
   if (reading && asked && asked !== before) dialog.close();
-  else if (reading && !$(".tool[open]")) open(showing);
+  else if (reading && !$(".tool[open]")) open(showing, true);
 });
 
 // A form's result is in the log, behind the dialog. A button's is on the sheet, which stays.
 on("htmx:after:request", ".fields, [data-ends]", (element, { detail: { ctx } }) => {
   if (ctx.response.status === 204) element.closest("dialog").close();
 });
-on("htmx:after:request", "#commands", () => dialog.open && showing && open(showing));
+on("htmx:after:request", "#commands", () => dialog.open && showing && open(showing, true));
+// A late refresh must not bring back a dialog that has been closed.
+on("htmx:after:request", "#dialog-content", (content, event) => {
+  if (event.target === content && refreshing && !dialog.open) event.preventDefault();
+});
 
 // The log keeps to its foot, so an entry that opens would grow up and out of sight.
 document.addEventListener("toggle", ({ target }) => {
