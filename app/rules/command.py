@@ -126,7 +126,7 @@ class Command(BaseModel):
     """It may have to look at every unit, so on a large table it runs off the event loop."""
 
     faces: list[StrictInt] = Field(
-        default=[], max_length=1000, description="GM only: real dice, used in order. Missing ones are rolled."
+        default_factory=list, max_length=1000, description="GM only: real dice, used in order. Missing ones are rolled."
     )
 
     def apply(self, play: Play[Any, Any]) -> None:

@@ -112,3 +112,13 @@ def test_between_fights_a_player_makes_a_character_who_goes_to_an_encounter_and_
     button(gail, "Carry to the roster", "#dialog").click()
     expect(ada.locator("#log")).to_contain_text("Mira <b>Oss is back")
     expect(ada.locator("article .diagram")).to_contain_text("Front 180/180")
+
+    button(ada, "More").click()
+    ada.get_by_text("Take a post").click()
+    button(ada, "Driver").click()
+    expect(ada.locator("article:has(.diagram)")).to_contain_text("Mira <b>Oss · driver")
+    button(ada, "Edit", "#dialog").click()
+    ada.once("dialog", lambda question: question.accept())
+    button(ada, "Remove from the roster").click()
+    expect(ada.locator("article")).to_have_count(1)
+    expect(ada.locator("article")).to_contain_text("Nobody is aboard")
