@@ -113,6 +113,13 @@ def test_between_fights_a_player_makes_a_character_who_goes_to_an_encounter_and_
     expect(ada.locator("#log")).to_contain_text("Mira <b>Oss is back")
     expect(ada.locator("article .diagram")).to_contain_text("Front 180/180")
 
+    button(ada, "Repair and refit").click()
+    ada.get_by_text("Booster programs").click()
+    ada.get_by_label("Expert Gunner").uncheck()
+    ada.get_by_label("Expert Drive").check()
+    button(ada, "Load").click()
+    expect(ada.locator("article:has(.diagram)")).to_contain_text("Intellect, Expert Drive")
+
     button(ada, "More").click()
     ada.get_by_text("Take a post").click()
     button(ada, "Driver").click()

@@ -33,8 +33,13 @@ class Weapon:
 
 @dataclass(frozen=True, kw_only=True)
 class Booster:
+    spaces: int
     intellect: bool
     experts: tuple[str, ...]
+
+    @property
+    def programs(self) -> list[str]:
+        return ["Intellect"] * self.intellect + [f"Expert {each}" for each in self.experts]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -142,8 +142,7 @@ class Machine(Lendable):
             for key, left in self.ammunition.items():
                 view["weapons"][key]["ammunition"] = left
             if booster := design.booster:
-                programs = ["Intellect"] * booster.intellect + [f"Expert {each}" for each in booster.experts]
-                view["booster"] = {"programs": programs, "state": "ready" if self.booster_online else "offline"}
+                view["booster"] = {"programs": booster.programs, "state": "ready" if self.booster_online else "offline"}
         return view
 
     def _track(self, figure: str, now: int, full: int) -> Track:

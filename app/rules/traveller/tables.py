@@ -83,6 +83,9 @@ class Tables:
     crest_reach: float
     woods_depth: float
     expert_level: int
+    intellect_spaces: int
+    expert_spaces: int
+    experts: tuple[str, ...]
     ambush: int
     hasten: int
     foot_move: float

@@ -14,7 +14,7 @@ AI, HANS, DRIVER = "Blue Three's Booster AI", "Hans Wager", "Blue Three's driver
 
 
 def run_expert(duel, program):
-    booster = Booster(intellect=True, experts=(program,))
+    booster = Booster(spaces=4, intellect=True, experts=(program,))
     duel.edit("Blue Three", design=replace(duel["Blue Three"].design, booster=booster))
     if AI in duel.combatants:
         duel.edit(AI, skills={program: 2})

@@ -307,3 +307,15 @@ def test_no_rewind_or_take_back_crosses_a_loan(fight, roster):
     settle(fight, roster)
     with pytest.raises(Refusal, match="cannot be rewound"):
         Rewind(type="rewind", entry="e").undo(fight.play(GM), lent.board.state, lent.version, fight.version + 1)
+
+
+def test_booster_programs_must_fit_the_computer_and_go_with_it_to_a_fight(fight, roster):
+    tank = roster["Blue Three"].id
+    with pytest.raises(Refusal, match=r"take 6 spaces.* has 4"):
+        roster.do("load_programs", ANN, unit=tank, intellect=False, experts=["Drive", "Gunner"])
+    with pytest.raises(Unknown, match="Expert programs are"):
+        roster.do("load_programs", ANN, unit=tank, experts=["Medic"])
+    roster.do("load_programs", ANN, unit=tank, experts=["Drive"])
+    borrow(fight, roster, "Blue Three")
+    [drive] = fight.odds("check", crew=fight["Blue Three's driver"].id, skill="Drive")["modifiers"]
+    assert (drive["name"], drive["value"]) == ("Drive, Booster AI", 2)

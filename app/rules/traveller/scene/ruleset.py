@@ -20,7 +20,7 @@ from app.rules.traveller.ruleset import OPTIONS, tables_with
 from app.rules.traveller.scene.chase import CHASE, Chase, ChaseAttack, ChaseTurn, ChaseView, StartChase, settle
 from app.rules.traveller.scene.posts import empty_wrecks, receive
 from app.rules.traveller.scene.recovery import Mend, Rest, Treat, Workshop
-from app.rules.traveller.scene.sheets import AddVehicle, Assign, Retire, SaveCharacter
+from app.rules.traveller.scene.sheets import AddVehicle, Assign, LoadPrograms, Retire, SaveCharacter
 from app.rules.traveller.sheet_checks import AnswerCall, Call, CallForCheck, CallView, RollSkill
 from app.rules.traveller.tables import Anywhere, Doing, Tables
 
@@ -54,7 +54,7 @@ class Scene:
     view_type: type[Any] = SceneView
     entities: Sequence[type[Entity]] = (Character, Machine, Call, Chase)
     commands: Sequence[type[Command]] = (
-        *(SaveCharacter, AddVehicle, Assign, Retire, PlayCharacter, RollSkill, CallForCheck, AnswerCall),
+        *(SaveCharacter, AddVehicle, LoadPrograms, Assign, Retire, PlayCharacter, RollSkill, CallForCheck, AnswerCall),
         *(Treat, Mend, Workshop, Rest, StartChase, ChaseTurn, ChaseAttack),
     )
     options: Mapping[str, Option] = OPTIONS

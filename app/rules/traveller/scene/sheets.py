@@ -136,6 +136,29 @@ class AddVehicle(Command):
         tell(play, machine, f"{self.name}, a new {machine.design.name}, joins the roster.")
 
 
+class LoadPrograms(Command):
+    """Choose what a vehicle's Booster AI runs, within its computer's spaces."""
+
+    type: Literal["load_programs"]
+    unit: Id
+    intellect: bool = True
+    experts: list[Skill] = Field(max_length=10, description="Of the rules' `experts`.")
+
+    def apply(self, play: Doing) -> None:
+        tables, machine = play.rules, home_machine(play, self.unit)
+        booster, experts = machine.design.booster, tuple(dict.fromkeys(self.experts))
+        if booster is None:
+            raise Refusal(f"{machine.name} has no Booster AI.")
+        if not set(experts) <= set(tables.experts):
+            raise Unknown(f"The Expert programs are: {', '.join(tables.experts)}.")
+        spaces = self.intellect * tables.intellect_spaces + len(experts) * tables.expert_spaces
+        if spaces > booster.spaces:
+            raise Refusal(f"Those programs take {spaces} spaces, and {machine.name}'s computer has {booster.spaces}.")
+        booster = replace(booster, intellect=self.intellect, experts=experts)
+        play.put(replace(machine, design=replace(machine.design, booster=booster)))
+        tell(play, machine, f"{machine.name}'s Booster AI now runs {' and '.join(booster.programs) or 'nothing'}.")
+
+
 class Assign(Command):
     """Say where a character rides: they take that post when both go to an encounter."""
 
