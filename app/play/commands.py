@@ -23,7 +23,7 @@ from app.rules.entries import Entry, counted, readable
 from app.rules.game import Play
 from app.rules.lending import RosterCommand, seal
 from app.rules.refusals import Malformed, Refusal
-from app.rules.undo import Rewind, note_action
+from app.rules.undo import Rewind
 from app.store.committer import Commit, Committer
 from app.store.database import FAULTS
 
@@ -129,7 +129,6 @@ def _resolve_both(table: LiveTable, roster: LiveTable, actor: Actor, command: Ro
     command.apply_to_both(plays[0], plays[1], table.heading.id)
     for each, play in zip((table, roster), plays, strict=True):
         seal(play, each.version + 1)
-        note_action(play, each.version + 1)
     return plays
 
 

@@ -100,13 +100,17 @@ class Character(Lendable):
         return sum(self.profile[name] - self.characteristics[name] for name in PHYSICAL)
 
     @property
+    def _spent(self) -> int:
+        return sum(self.characteristics[name] == 0 for name in PHYSICAL)
+
+    @property
     def health(self) -> Health:
-        spent = sum(self.characteristics[name] == 0 for name in PHYSICAL)
+        spent = self._spent
         return "dead" if spent == 3 else "unconscious" if spent == 2 else "wounded" if self.wounds else "unhurt"
 
     @property
     def conscious(self) -> bool:
-        return sum(self.characteristics[name] == 0 for name in PHYSICAL) < 2
+        return self._spent < 2
 
     @property
     def penalties(self) -> dict[str, int]:
@@ -155,6 +159,10 @@ class Character(Lendable):
         loaded = {key: self.loaded.get(key, weapon.ammunition or 0) for key, weapon in counted.items()}
         spares = {key: self.spares.get(key, weapon.spares) for key, weapon in counted.items()}
         return replace(self, weapons=weapons, loaded=loaded, spares=spares)
+
+    def can_use(self, key: str) -> bool:
+        """At once, or after reloading."""
+        return self.loaded.get(key) != 0 or self.spares[key] > 0
 
     def rounds(self, key: str) -> int:
         return self.loaded[key] + self.spares[key] * (self.weapons[key].ammunition or 0)

@@ -63,7 +63,7 @@ def _worth(fight: Fight, crew: Crew, unit: Unit, target: Unit, keys: list[str]) 
 
 
 def _usable(crew: Crew, unit: Unit, key: str) -> bool:
-    return unit.can_fire(key) if isinstance(unit, Vehicle) else crew.loaded.get(key) != 0 or crew.spares[key] > 0
+    return unit.can_fire(key) if isinstance(unit, Vehicle) else crew.can_use(key)
 
 
 def _shots(fight: Fight, crew: Crew, unit: Unit) -> list[Attack]:

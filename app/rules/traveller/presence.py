@@ -1,7 +1,6 @@
 """Coming into a fight, and getting into and out of vehicles."""
 
 from dataclasses import replace
-from typing import Any
 
 from app.rules.entries import Event, Roll, net, nonzero
 from app.rules.geometry.plane import Point, ahead
@@ -41,7 +40,7 @@ def change_strength(play: Fighting, side: str, by: int) -> None:
 
 def enlist(play: Fighting, character: Character, side: str, seen_by: tuple[str, ...], team: str | None = None) -> Crew:
     """The caller puts them aboard or on foot. A team asks nobody about reactions, so that it plays quickly."""
-    sheet: dict[str, Any] = character.sheet_fields() | {"vehicle": None, "stations": ()}
+    sheet = character.on_foot().sheet_fields()
     order, ready = _next(play, Crew, side), next(iter(character.weapons), None)
     dodge: StandingOrder = "never" if team else "ask"
     return play.put(Crew(**sheet, side=side, seen_by=seen_by, order=order, team=team, ready=ready, dodge=dodge))

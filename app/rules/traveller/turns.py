@@ -234,7 +234,7 @@ def losses(fight: Fight, side: str) -> int:
 
 def _can_attack(fight: Fight, side: str) -> bool:
     people = [crew for crew in fight.all(Crew) if crew.side == side and crew.fighting]
-    if any(crew.loaded.get(key) != 0 or crew.spares[key] for crew in people for key in crew.weapons):
+    if any(crew.can_use(key) for crew in people for key in crew.weapons):
         return True
     manned = (
         vehicle
