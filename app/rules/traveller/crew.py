@@ -11,6 +11,8 @@ from app.rules.traveller.tables import Fight
 from app.rules.traveller.units import Unit, Vehicle
 
 StandingOrder = Literal["ask", "always", "never"]
+UNTOLD = -1000
+"""In a rank, in place of an order of joining: below any real one."""
 
 
 class CrewView(CharacterView):
@@ -117,13 +119,15 @@ class Crew(Character):
             **(shown.with_sheet() if own else self.summary()),
             "unit": self.unit,
             "side": self.side,
-            "order": self.order,
+            "order": self.order if own else 0,
             "fighting": self.fighting,
             "acted": self.acted,
             "stalled": self.stalled,
         }
         if self.initiative is not None:
-            view |= {"initiative": self.count, "rank": list(self.rank)}
+            *first, joined, after = self.rank
+            # The order of joining would count the hidden. One who has delayed carries someone else's.
+            view |= {"initiative": self.count, "rank": [*first, joined if own and not after else UNTOLD, after]}
         if self.team:
             view["team"] = self.team
         if own:

@@ -42,7 +42,7 @@ class Unit(Entity):
     name: str
     side: str
     order: int
-    """Among its own side's, so that it tells nothing of the enemy's."""
+    """Among its own side's, and shown to the enemy as 0, since a gap in it would count the hidden."""
     seen_by: tuple[str, ...]
     position: Point
     heading: float
@@ -59,12 +59,12 @@ class Unit(Entity):
     def worth_shooting(self) -> bool:
         return self.active
 
-    def piece(self) -> PieceView:
+    def piece(self, audience: Audience) -> PieceView:
         view = PieceView(
             name=self.name,
             side=self.side,
             position=self.position,
-            order=self.order,
+            order=self.order if audience.is_on(self.side) else 0,
             heading=self.heading,
             hidden=len(self.seen_by) == 1,
         )
@@ -107,7 +107,7 @@ class Vehicle(Unit, Machine):
         if "booster" in sheet and self.booster_online and self.booster_acted:
             sheet["booster"]["state"] = "acted"
         scan = {"scan": self.scan} if own and self.scan is not None else {}
-        return {**self.piece(), **sheet, "moving": self.moving, "evasion": self.evasion, **scan}
+        return {**self.piece(audience), **sheet, "moving": self.moving, "evasion": self.evasion, **scan}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,4 +129,10 @@ class Figure(Unit):
     def view(self, audience: Audience) -> Projection | None:
         if not audience.sees(self.seen_by):
             return None
-        return {**self.piece(), "crew": self.crew, "infantry": self.infantry, "stance": self.stance, "down": self.down}
+        return {
+            **self.piece(audience),
+            "crew": self.crew,
+            "infantry": self.infantry,
+            "stance": self.stance,
+            "down": self.down,
+        }

@@ -191,3 +191,14 @@ def test_nobody_plays_an_enemy_and_nobody_is_given_to_an_unknown_seat(duel):
         duel.do("play", ENEMY, crew=ranson, seat=ENEMY.seat)
     with pytest.raises(Unknown, match="no such seat"):
         duel.do("play", crew=ranson, seat="seat-nobody")
+
+
+def test_a_newcomer_in_plain_view_does_not_tell_how_many_came_hidden(duel):
+    def seen(game):
+        game.do("join", side="nationals", kind="rifleman", name="Scout", position=[900, 900], faces=[3, 3])
+        scout, view = game["Scout"], game.view(ANN)
+        return [view["crew"][scout.id]["order"], view["crew"][scout.id]["rank"], view["units"][scout.figure]["order"]]
+
+    other = duel.twin()
+    other.do("join", side="nationals", kind="rifleman", name="Lurkers", count=5, hidden=True)
+    assert seen(duel) == seen(other)
