@@ -1,0 +1,1 @@
+"""Hawkmoon: the science weapons of the Tragic Millennium."""
