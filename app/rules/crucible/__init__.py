@@ -1,0 +1,1 @@
+"""Hammer's Slammers: The Crucible, and Traveller characters fighting under it."""
