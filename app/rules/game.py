@@ -32,6 +32,16 @@ class Board(Generic[R, T]):
     state: State
 
 
+@dataclass(frozen=True)
+class Offshoot:
+    """A table that a command opens."""
+
+    id: str
+    ruleset: str
+    order: object
+    """What that game needs in order to set it up."""
+
+
 class Game(Generic[R, T]):
     """The board as one actor finds it, through an overlay of changes not yet committed."""
 
@@ -122,6 +132,7 @@ class Play(Game[R, T]):
         self.seats = seats
         """Names by seat id."""
         self.logged: list[Logged] = []
+        self.offshoots: list[Offshoot] = []
         self.final = False
         self._rolls_told = (0, 0)
         """The dice that the latest entry with rolls is about. Several entries may tell of the same ones."""

@@ -1,0 +1,45 @@
+"""An invasion that is fought out: what the realm sends to a skirmish, and what comes back."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from app.rules.game import Play
+from app.rules.hawkmoon.catalogue import Catalogue
+from app.rules.hawkmoon.stock import Item
+from app.rules.offshoots import branch_off
+
+SKIRMISH = "hawkmoon-skirmish"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Force:
+    side: str
+    """The nation's side in the realm, and its side in the skirmish."""
+    name: str
+    troops: int
+    items: tuple[Item, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Engagement:
+    invasion: str
+    """The realm's own id for it, which comes back in the settlement."""
+    name: str
+    attacker: Force
+    defender: Force
+    mountains: bool
+    catalogue: Catalogue
+    """The realm's, including whichever of the GM's own devices take part."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settlement:
+    invasion: str
+    winner: str | None
+    items: tuple[Item, ...]
+    """Every one that was sent, as the fight left it."""
+
+
+def fight_out(play: Play[Any, Any], engagement: Engagement) -> str:
+    """Gives the id of the skirmish's table, which is made in the same transaction as this command."""
+    return branch_off(play, SKIRMISH, engagement)
