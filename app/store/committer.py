@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import orjson
-from sqlalchemy import text
+from sqlalchemy import Executable, text
 
 from app.rules.codec import FORMAT
 from app.rules.entries import Logged
@@ -94,9 +94,11 @@ class Committer:
             self._writer = asyncio.create_task(self._drain())
         return stored
 
-    async def write_together(self, commits: Sequence[Commit]) -> bool:
-        """All of them, or on a conflict none."""
+    async def write_together(self, commits: Sequence[Commit], rows: Sequence[Executable] = ()) -> bool:
+        """All of them, or on a conflict none. `rows` are those of any new tables among them."""
         async with self._database.transaction() as connection:
+            for row in rows:
+                await connection.execute(row)
             stored = len((await connection.execute(WRITE, parameters(commits))).all()) == len(commits)
             if not stored:
                 await connection.rollback()
