@@ -18,6 +18,8 @@ class Force:
     name: str
     troops: int
     items: tuple[Item, ...] = ()
+    unplayed: bool = False
+    """Nobody plays it, so its figures do the obvious by themselves. At most one of the two."""
 
 
 @dataclass(frozen=True, kw_only=True)
