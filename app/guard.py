@@ -2,13 +2,16 @@
 
 from urllib.parse import urlsplit
 
+from fastapi import Request, Response
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.api.problems import problem_response
-from app.play.limits import COMMAND_BYTES
+from app.api.uploads import body_limit, too_large
 from app.rules.refusals import Forbidden
+from app.web.rendering import error_page
 
 HEADERS = [
     (
@@ -21,6 +24,11 @@ HEADERS = [
 ]
 NO_STORE = (b"cache-control", b"no-store")
 REVALIDATE = (b"cache-control", b"no-cache")
+
+
+async def answer_error(request: Request, error: Exception) -> Response:
+    for_programs = request.url.path.startswith(("/api/", "/healthz"))
+    return problem_response(error) if for_programs else error_page(request, error)
 
 
 class Guard:
@@ -36,16 +44,20 @@ class Guard:
             await send(message)
 
         error = None if scope["type"] == "lifespan" else self._objection(scope)
-        app = problem_response(error) if error else self._app
-        await app(scope, receive, send_with_headers if scope["type"] == "http" else send)
+        if scope["type"] != "http":
+            await (problem_response(error) if error else self._app)(scope, receive, send)
+        elif error:
+            await (await answer_error(Request(scope), error))(scope, receive, send_with_headers)
+        else:
+            await RequestBodyLimitMiddleware(self._app, body_limit(scope["path"]))(scope, receive, send_with_headers)
 
     def _objection(self, scope: Scope) -> Exception | None:
         headers = Headers(scope=scope)
         # PostgreSQL holds no NUL, so no id has one.
         if "\0" in scope["path"] or b"%00" in scope["query_string"]:
             return HTTPException(404)
-        if int(headers.get("content-length", 0)) > COMMAND_BYTES:
-            return HTTPException(413)
+        if int(headers.get("content-length", 0)) > body_limit(scope["path"]):
+            return too_large(scope["path"])
         rides_on_cookie = not scope["path"].startswith("/api/") and scope.get("method") not in ("GET", "HEAD")
         if rides_on_cookie and self._cross_site(headers):
             return Forbidden("That came from another site's page, so it was refused.")

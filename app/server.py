@@ -6,37 +6,41 @@ from contextlib import asynccontextmanager
 from functools import cache
 from importlib.metadata import version
 
-from fastapi import FastAPI, Request, Response
+from fastapi import FastAPI, Response
 from fastapi.middleware.gzip import GZipMiddleware
 from fastapi.staticfiles import StaticFiles
 from sqlalchemy import select
 from starlette.types import ASGIApp
 
-from app.api import campaigns, missions, stream, tables
+from app.api import campaigns, keeping, missions, stream, tables
 from app.api.access import Parts, Server
 from app.api.openapi import describe
-from app.api.problems import EXPECTED, problem_response
-from app.guard import Guard
+from app.api.problems import EXPECTED
+from app.guard import Guard, answer_error
 from app.paths import STATIC
 from app.play.hub import Hub
-from app.play.limits import COMMAND_BYTES, Throttle
+from app.play.limits import Throttle
 from app.settings import Settings
 from app.store.database import Database
-from app.web import campaign_pages, overlay_pages, panel_pages, people_pages, table_pages
-from app.web.rendering import compile_templates, error_page, page
+from app.store.rotation import Rotation
+from app.web import campaign_pages, keeping_pages, overlay_pages, panel_pages, people_pages, table_pages
+from app.web.rendering import compile_templates, page
 
 GUESSES_A_MINUTE = 10
 
 
-def create_app(settings: Settings, database: Database) -> ASGIApp:
+def create_app(settings: Settings, database: Database, backups: Rotation | None) -> ASGIApp:
     hub = Hub(database, settings.rate_limit)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        tidying = asyncio.create_task(hub.keep_tidy())
+        chores = [asyncio.create_task(hub.keep_tidy())]
+        chores += [asyncio.create_task(backups.keep_daily())] if backups else []
         compiling = asyncio.create_task(asyncio.to_thread(compile_templates))
         yield
-        tidying.cancel()
+        for chore in chores:
+            chore.cancel()
+        await asyncio.wait(chores, timeout=5)
         await compiling
         await hub.finish()
 
@@ -46,17 +50,16 @@ def create_app(settings: Settings, database: Database) -> ASGIApp:
         lifespan=lifespan,
         docs_url=None,
         redoc_url=None,
-        max_body_size=COMMAND_BYTES,
         # The API takes no cookies, so a body sent with no content type is no forgery.
         strict_content_type=False,
         generate_unique_id_function=lambda route: route.name,
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     guesses = Throttle("tries", GUESSES_A_MINUTE if settings.rate_limit else 0, 60)
-    app.state.parts = Parts(settings, database, hub, guesses)
-    for module in (tables, missions, stream, campaigns):
+    app.state.parts = Parts(settings, database, hub, guesses, backups)
+    for module in (tables, missions, stream, campaigns, keeping):
         app.include_router(module.router, prefix="/api/v1")
-    for module in (table_pages, overlay_pages, panel_pages, campaign_pages, people_pages):
+    for module in (table_pages, overlay_pages, panel_pages, campaign_pages, keeping_pages, people_pages):
         app.include_router(module.router, include_in_schema=False)
     app.mount("/static", GZipMiddleware(StaticFiles(directory=STATIC), compresslevel=6))
     app.add_api_route("/healthz", health, tags=["server"])
@@ -75,8 +78,3 @@ async def health(server: Server) -> dict[str, bool]:
 
 async def docs() -> Response:
     return page("docs.html")
-
-
-async def answer_error(request: Request, error: Exception) -> Response:
-    for_programs = request.url.path.startswith(("/api/", "/healthz"))
-    return problem_response(error) if for_programs else error_page(request, error)

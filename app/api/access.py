@@ -14,6 +14,8 @@ from app.play.hub import Hub
 from app.play.limits import Throttle
 from app.settings import Settings
 from app.store.database import Database
+from app.store.disk import Disk
+from app.store.rotation import Rotation
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,12 @@ class Parts:
     database: Database
     hub: Hub
     guesses: Throttle
+    backups: Rotation | None
+    """Only the private database has them."""
+
+    @property
+    def disk(self) -> Disk:
+        return Disk(self.backups.data_dir if self.backups else None)
 
 
 async def parts(connection: HTTPConnection) -> Parts:

@@ -7,10 +7,11 @@ from fastapi import APIRouter, Depends
 from pydantic import BaseModel, ConfigDict, Field, StrictBool
 from typing_extensions import TypedDict
 
-from app.api.access import Bearer, Server
+from app.api.access import Bearer, Parts, Server
 from app.campaigns import campaigns, invites, seating
 from app.campaigns.campaigns import Campaign, Membership, TableListing
 from app.campaigns.names import Name
+from app.campaigns.size import require_room
 from app.campaigns.tokens import issue
 from app.play.seats import Role
 from app.rules import games
@@ -87,6 +88,7 @@ class SeatListing(TypedDict):
     role: Role
     online: bool
     you: bool
+    vacant: bool
 
 
 class InviteListing(TypedDict):
@@ -94,6 +96,11 @@ class InviteListing(TypedDict):
     role: Role
     once: bool
     expires: datetime
+
+
+def _link(server: Parts, key: str, path: str) -> InviteLink:
+    public = server.settings.public_url
+    return InviteLink(id=key, path=path, url=public + path) if public else InviteLink(id=key, path=path)
 
 
 @router.get("/scenarios")
@@ -127,10 +134,17 @@ async def create_campaign(body: NewCampaign, server: Server, caller: Bearer) -> 
 
 @router.get("/campaigns/{campaign}/seats")
 async def list_seats(server: Server, member: Member) -> list[SeatListing]:
-    """A seat is online while it has a socket open at any of the campaign's tables."""
-    online = server.hub.online(member.campaign.id)
+    """A seat is online while it has a socket open at any of the campaign's tables, and vacant if nobody holds it."""
+    online, vacant = server.hub.online(member.campaign.id), await seating.vacant_seats(server.database, member)
     return [
-        SeatListing(id=seat.id, name=seat.name, role=seat.role, online=seat.id in online, you=seat == member.seat)
+        SeatListing(
+            id=seat.id,
+            name=seat.name,
+            role=seat.role,
+            online=seat.id in online,
+            you=seat == member.seat,
+            vacant=seat.id in vacant,
+        )
         for seat in member.seats.values()
     ]
 
@@ -154,6 +168,12 @@ async def reissue_seat(seat: str, server: Server, member: Member) -> Credential:
     return Credential(id=seat, token=await seating.reissue(server.hub, member, seat, "api"))
 
 
+@router.post("/campaigns/{campaign}/seats/{seat}/link")
+async def reissue_seat_by_link(seat: str, server: Server, member: Member) -> InviteLink:
+    """GM only. The same for a browser: a link that gives the seat to whoever opens it first."""
+    return _link(server, seat, f"/link/{await seating.reissue(server.hub, member, seat, 'seat_link')}")
+
+
 @router.delete("/campaigns/{campaign}/seats/{seat}", status_code=204)
 async def revoke_seat(seat: str, server: Server, member: Member) -> None:
     """GM only. Its sockets close at once."""
@@ -173,8 +193,7 @@ async def list_invites(server: Server, member: Member) -> list[InviteListing]:
 async def create_invite(body: NewInvite, server: Server, member: Member) -> InviteLink:
     """GM only. A link for a browser. `url` is there only if the server has been told its public address."""
     invite, path = await invites.create_invite(server.hub, member, body.role, body.table, body.side)
-    public = server.settings.public_url
-    return InviteLink(id=invite.id, path=path, url=public + path) if public else InviteLink(id=invite.id, path=path)
+    return _link(server, invite.id, path)
 
 
 @router.delete("/campaigns/{campaign}/invites/{invite}", status_code=204)
@@ -198,6 +217,7 @@ async def open_roster(server: Server, member: Member) -> Made:
 async def create_table(body: NewTable, server: Server, member: Member) -> Made:
     """GM only. It is ready for its first command."""
     member.require_gm()
+    await require_room(server.database, member.campaign.id)
     made = await server.hub.create(
         member.campaign.id,
         member.seat,

@@ -14,20 +14,23 @@ from typing_extensions import TypedDict
 
 from app.campaigns.tokens import Unauthenticated
 from app.play.commands import Unconfirmed
-from app.play.limits import COMMAND_BYTES, TooFast
+from app.play.limits import COMMAND_BYTES, TooFast, TooLarge, in_units
 from app.rules.refusals import Forbidden, Malformed, Refusal, Unknown
 from app.store.database import FAULTS
+from app.store.disk import DiskFull
 
 MEDIA_TYPE = "application/problem+json"
-TOO_LARGE = f"That is too large: the limit is {COMMAND_BYTES // 1024} kB."
+TOO_LARGE = f"That is too large: the limit is {in_units(COMMAND_BYTES)}."
 EXPECTED = (Refusal, HTTPException, RequestValidationError, ValidationError, Unconfirmed, *FAULTS)
 
 _STATUSES: dict[type[Exception], int] = {
     Unauthenticated: 401,
     Forbidden: 403,
     Unknown: 404,
+    TooLarge: 413,
     Malformed: 422,
     TooFast: 429,
+    DiskFull: 507,
 }
 _HTTP_DETAILS = {404: "There is nothing at this address.", 413: TOO_LARGE}
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from datetime import datetime
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import ColumnElement, insert, select, update
 
 from app.campaigns.tokens import Caller
 from app.ids import new_id
@@ -22,6 +23,7 @@ FINISHED = _LAST_COMMIT.limit(1).correlate(tables).scalar_subquery()
 class Campaign:
     id: str
     name: str
+    imported: datetime | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,12 +68,16 @@ async def create_campaign(database: Database, caller: Caller, name: str) -> tupl
     return campaign_id, seat_id
 
 
-async def campaigns_of(database: Database, caller: Caller) -> list[Campaign]:
+def held_by(caller: Caller) -> ColumnElement[bool]:
     held = seats.c.id == caller.seat_id if caller.seat_id else seats.c.person_id == caller.person_id
+    return held & ~seats.c.revoked
+
+
+async def campaigns_of(database: Database, caller: Caller) -> list[Campaign]:
     rows = await database.all(
-        select(campaigns.c.id, campaigns.c.name)
+        select(*campaigns.c["id", "name", "imported"])
         .join(seats)
-        .where(held, ~seats.c.revoked)
+        .where(held_by(caller), campaigns.c.binned.is_(None))
         .order_by(campaigns.c.created.desc())
     )
     return [Campaign(**row._asdict()) for row in rows]
@@ -83,7 +89,8 @@ async def membership(database: Database, caller: Caller, campaign_id: str) -> Me
     if seat is None:
         raise Unknown("There is no such campaign.")
     [row] = await database.all(select(campaigns).where(campaigns.c.id == campaign_id))
-    return Membership(campaign=Campaign(id=row.id, name=row.name), address=row.address, seat=seat, seats=everyone)
+    campaign = Campaign(id=row.id, name=row.name, imported=row.imported)
+    return Membership(campaign=campaign, address=row.address, seat=seat, seats=everyone)
 
 
 async def place_at(hub: Hub, caller: Caller, table_id: str) -> tuple[LiveTable, Seat]:
@@ -97,7 +104,7 @@ async def place_at(hub: Hub, caller: Caller, table_id: str) -> tuple[LiveTable, 
 async def tables_of(database: Database, member: Membership) -> list[TableListing]:
     rows = await database.all(
         select(tables, FINISHED.label("finished"))
-        .where(tables.c.campaign_id == member.campaign.id, ~tables.c.roster)
+        .where(tables.c.campaign_id == member.campaign.id, ~tables.c.roster, tables.c.binned.is_(None))
         .order_by(tables.c.created)
     )
     return [

@@ -16,7 +16,7 @@ from app.play.hub import Hub
 from app.play.seats import Role, load_seats
 from app.rules.refusals import Malformed, Refusal, Unknown
 from app.store.database import Database
-from app.store.schema import campaigns, invites, seats
+from app.store.schema import campaigns, invites, seats, tables
 
 LIFETIME = timedelta(days=7)
 LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
@@ -42,7 +42,10 @@ class Invite:
 def _open_invites() -> Select[*tuple[Any, ...]]:
     columns = invites.c["id", "campaign_id", "maker_id", "role", "table_id", "side", "expires"]
     return (
-        select(*columns, campaigns.c.name.label("campaign_name")).join(campaigns).where(invites.c.expires > func.now())
+        select(*columns, campaigns.c.name.label("campaign_name"))
+        .join_from(invites, campaigns)
+        .outerjoin(tables, tables.c.id == invites.c.table_id)
+        .where(invites.c.expires > func.now(), campaigns.c.binned.is_(None), tables.c.binned.is_(None))
     )
 
 
@@ -55,7 +58,7 @@ async def create_invite(
         raise Malformed("An invite to a side needs its table, and cannot be for a spectator.")
     if table_id is not None:
         table = await hub.table(table_id)
-        if table.heading.campaign_id != member.campaign.id:
+        if member.seat.id not in table.seats:
             raise Unknown("There is no such table.")
         if side is not None:
             check_side(table, side)

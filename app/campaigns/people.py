@@ -73,7 +73,7 @@ async def read_link(database: Database, secret: str) -> Link:
         .outerjoin(people, people.c.id == tokens.c.person_id)
         .outerjoin(seats, seats.c.id == tokens.c.seat_id)
         .outerjoin(campaigns)
-        .where(tokens.c.hash == hashed(secret), tokens.c.purpose.endswith("_link"), LIVE)
+        .where(tokens.c.hash == hashed(secret), tokens.c.purpose.endswith("_link"), LIVE, campaigns.c.binned.is_(None))
     )
     if row is None:
         raise Unknown(SPENT)

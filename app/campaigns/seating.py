@@ -1,6 +1,6 @@
 """What a GM does with seats: add, give a side, reissue and revoke."""
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, exists, select, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -14,6 +14,7 @@ from app.play.table import LiveTable
 from app.play.watcher import NO_SEAT
 from app.rules.audience import Actor
 from app.rules.refusals import Forbidden, Refusal, Unknown
+from app.store.database import Database
 from app.store.schema import invites, people, seats, sittings, tokens
 
 
@@ -26,6 +27,13 @@ async def add_seat(hub: Hub, member: Membership, name: str, role: Role) -> tuple
         token = await issue(connection, "api", seat_id=seat_id)
     await hub.seats_changed(member.campaign.id)
     return seat_id, token
+
+
+async def vacant_seats(database: Database, member: Membership) -> set[str]:
+    """Those that no browser or bot holds: after an import, all but the importer's."""
+    bot = exists().where(tokens.c.seat_id == seats.c.id, tokens.c.purpose == "api")
+    vacant = select(seats.c.id).filter_by(campaign_id=member.campaign.id, person_id=None).where(~bot)
+    return {row.id for row in await database.all(vacant)}
 
 
 def check_side(table: LiveTable, side: str) -> None:

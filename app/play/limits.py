@@ -10,7 +10,20 @@ from limits.strategies import MovingWindowRateLimiter
 from app.rules.refusals import Refusal
 
 COMMAND_BYTES = 64 * 1024
+SHEETS_BYTES = 10 * 1024**2
+CAMPAIGN_BYTES = 2 * 1024**3
+UPLOAD_HEADROOM = 256 * 1024**2
+"""For what a campaign's file holds besides its history."""
 BURST_SECONDS = 2
+
+
+def in_units(size: int) -> str:
+    power = min(3, max(1, (size.bit_length() - 1) // 10))
+    return f"{size / 1024**power:.0f} {' kMG'[power]}B"
+
+
+class TooLarge(Refusal):
+    pass
 
 
 class TooFast(Refusal):

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from sqlalchemy import select
+from sqlalchemy import exists, select, true
 
 from app.rules.audience import REFEREE, Actor, Audience
 from app.rules.refusals import Forbidden, Unknown
 from app.store.database import Database
-from app.store.schema import seats, sittings
+from app.store.schema import campaigns, seats, sittings, tables
 
 Role = Literal["player", "spectator", "gm"]
 
@@ -30,11 +30,13 @@ class Seat:
 
 
 async def load_seats(database: Database, campaign_id: str, table_id: str | None = None) -> dict[str, Seat]:
-    """Those not revoked, oldest first."""
+    """Those not revoked, oldest first. A campaign or a table that is in the bin has none."""
+    there = exists().where(tables.c.id == table_id, tables.c.binned.is_(None)) if table_id else true()
     rows = await database.all(
         select(seats.c.id, seats.c.name, seats.c.role, seats.c.person_id, sittings.c.side, sittings.c.consents)
         .outerjoin(sittings, (sittings.c.seat_id == seats.c.id) & (sittings.c.table_id == table_id))
-        .where(seats.c.campaign_id == campaign_id, ~seats.c.revoked)
+        .join(campaigns, campaigns.c.id == seats.c.campaign_id)
+        .where(seats.c.campaign_id == campaign_id, ~seats.c.revoked, campaigns.c.binned.is_(None), there)
         .order_by(seats.c.created, seats.c.id)
     )
     return {row.id: Seat(**row._asdict()) for row in rows}

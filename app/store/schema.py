@@ -46,6 +46,10 @@ def _created() -> Column[datetime]:
     return Column("created", DateTime(timezone=True), nullable=False, server_default=func.now())
 
 
+def _when(name: str) -> Column[datetime]:
+    return Column(name, DateTime(timezone=True))
+
+
 def _format() -> Column[int]:
     return Column("format", SmallInteger, nullable=False)
 
@@ -61,7 +65,9 @@ people = Table(
 )
 Index("one_host", people.c.host, unique=True, postgresql_where=people.c.host)
 
-campaigns = Table("campaigns", metadata, _id(), _text("name"), Column("address", Text), _created())
+campaigns = Table(
+    "campaigns", metadata, _id(), _text("name"), Column("address", Text), _created(), _when("imported"), _when("binned")
+)
 
 tables = Table(
     "tables",
@@ -74,6 +80,9 @@ tables = Table(
     _flag("refereed"),
     _flag("roster"),
     _created(),
+    _when("binned"),
+    # While it is in the bin: what it had on loan, as that went back to the roster.
+    Column("loans", Text),
 )
 Index("one_roster", tables.c.campaign_id, unique=True, postgresql_where=tables.c.roster)
 

@@ -8,8 +8,10 @@ from pydantic import AfterValidator
 from app.addresses import is_local, origin
 from app.api.access import Parts, Server
 from app.campaigns import campaigns, invites, seating
+from app.campaigns.bin import binned_tables
 from app.campaigns.campaigns import Membership
 from app.campaigns.names import Name
+from app.campaigns.size import require_room
 from app.play.seats import Role
 from app.rules import games
 from app.rules.command import Id
@@ -38,14 +40,17 @@ async def create_campaign(request: Request, name: Annotated[Name, Form()], serve
 
 async def _people(server: Parts, member: Membership) -> dict[str, object]:
     open_invites = await invites.invites_of(server.database, member) if member.seat.role == "gm" else []
-    return {"member": member, "online": server.hub.online(member.campaign.id), "invites": open_invites}
+    online, vacant = server.hub.online(member.campaign.id), await seating.vacant_seats(server.database, member)
+    return {"member": member, "online": online, "vacant": vacant, "invites": open_invites}
 
 
 @router.get("/{campaign}")
 async def show_campaign(server: Server, member: Member, person: Person) -> Response:
     tables = await campaigns.tables_of(server.database, member)
-    people = await _people(server, member)
-    return page("campaign/page.html", person=person, tables=tables, scenarios=games.scenarios(), **people)
+    people, binned = await _people(server, member), await binned_tables(server.database, member)
+    return page(
+        "campaign/page.html", person=person, tables=tables, binned=binned, scenarios=games.scenarios(), **people
+    )
 
 
 @router.get("/{campaign}/people")
@@ -69,6 +74,7 @@ async def create_table(
 ) -> Response:
     """The form's presets tick its boxes, so every option comes as it should stand."""
     member.require_gm()
+    await require_room(server.database, member.campaign.id)
     game = ruleset, _ = games.find_scenario(scenario)
     options = {key: key in option for key in ruleset.options}
     table_id = await server.hub.create(member.campaign.id, member.seat, game, options=options, refereed=not unrefereed)
@@ -117,7 +123,8 @@ async def withdraw_invite(request: Request, invite: str, server: Server, member:
 
 @router.get("/{campaign}/seats/{seat}/reissue")
 async def reissue_form(request: Request, seat: str, server: Server, member: Member) -> Response:
-    return _link_form(request, server, member, seat=member.other(seat))
+    vacant = seat in await seating.vacant_seats(server.database, member)
+    return _link_form(request, server, member, seat=member.other(seat), vacant=vacant)
 
 
 @router.post("/{campaign}/seats/{seat}/reissue")

@@ -6,7 +6,9 @@ from fastapi import APIRouter, Form, Request, Response
 
 from app.addresses import is_local
 from app.api.access import Server
+from app.api.uploads import body_limit, too_large
 from app.campaigns import invites, people
+from app.campaigns.bin import binned_campaigns
 from app.campaigns.campaigns import campaigns_of
 from app.campaigns.names import Name
 from app.web.rendering import go, page
@@ -21,7 +23,15 @@ NameField = Annotated[Name, Form()]
 async def home(server: Server, visitor: Visitor) -> Response:
     if visitor is None:
         return page("welcome.html")
-    return page("home.html", person=visitor, campaigns=await campaigns_of(server.database, visitor))
+    return page(
+        "home.html",
+        person=visitor,
+        campaigns=await campaigns_of(server.database, visitor),
+        binned=await binned_campaigns(server.database, visitor),
+        backups=server.backups,
+        limit=body_limit("/campaigns/import"),
+        too_large=too_large("/campaigns/import"),
+    )
 
 
 @router.get("/link/{secret}")

@@ -17,6 +17,8 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("address", sa.Text(), nullable=True),
         sa.Column("created", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("imported", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("binned", sa.DateTime(timezone=True), nullable=True),
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_table(
@@ -63,6 +65,8 @@ def upgrade() -> None:
         sa.Column("refereed", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("roster", sa.Boolean(), server_default=sa.false(), nullable=False),
         sa.Column("created", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.Column("binned", sa.DateTime(timezone=True), nullable=True),
+        sa.Column("loans", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["campaign_id"], ["campaigns.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id"),
     )

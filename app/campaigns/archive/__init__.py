@@ -1,0 +1,1 @@
+"""A whole campaign as one file: `layout` says what is in it."""
