@@ -32,6 +32,8 @@ class Roll(TypedDict):
     dropped: NotRequired[list[int]]
     """Places in `faces` that do not count."""
     result: NotRequired[str]
+    under: NotRequired[int]
+    """For a percentile roll, the most that succeeds. Its modifiers add up to this, and leave the total alone."""
 
 
 class Result(TypedDict):
