@@ -3,59 +3,81 @@
 import asyncio
 import hashlib
 import secrets
-from collections.abc import Awaitable, Callable
-from contextlib import nullcontext
-from typing import Any
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import Any, Protocol, Self
 
 import orjson
 
 from app.ids import new_id
 from app.play.limits import Throttle
+from app.play.opening import new_commit, open_offshoot
 from app.play.seats import Seat
 from app.play.table import LiveTable, load_state
 from app.rules import referee
 from app.rules.audience import Actor
-from app.rules.codec import encode
 from app.rules.command import Command, Focus
 from app.rules.consent import Ask, Claim, Consent, consent
 from app.rules.dice.roller import Dice
 from app.rules.entries import Entry, counted, readable
 from app.rules.game import Play
 from app.rules.lending import RosterCommand, seal
+from app.rules.offshoots import owed_to, send_back
 from app.rules.refusals import Malformed, Refusal
 from app.rules.undo import Rewind
-from app.store.committer import Commit, Committer
+from app.store.committer import Committer
 from app.store.database import FAULTS
+from app.store.documents import Documents
 
 ATTEMPTS = 5
+
+Plays = dict[LiveTable, Play[Any, Any]]
+"""What a command does to each table, beginning with the one that it was sent to."""
 
 
 class Unconfirmed(Exception):
     """PostgreSQL would not take the commit, or did not say whether it had."""
 
 
-def new_commit(table_id: str, version: int, play: Play[Any, Any], command: str, key: bytes) -> Commit:
-    return Commit(
-        table_id=table_id,
-        version=version,
-        seat_id=play.actor.seat,
-        key=key,
-        reads=play.actor.reads,
-        command=command,
-        faces=play.dice.rolled,
-        changes=encode(play.changes),
-        finished=play.finished,
-        log=play.logged,
-    )
+class Tables(Protocol):
+    async def table(self, table_id: str) -> LiveTable: ...
+
+    async def roster(self, campaign_id: str, seat: Seat) -> LiveTable: ...
+
+
+class Held:
+    """The table that a command was sent to and, if it comes to that, the other that it changes.
+
+    A table's lock is always taken before that of the roster, or of the table that opened it.
+    """
+
+    def __init__(self, table: LiveTable) -> None:
+        self.tables = [table]
+
+    async def __aenter__(self) -> Self:
+        await self.tables[0].lock.acquire()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        for table in self.tables:
+            table.lock.release()
+
+    async def also(self, find: Callable[[], Awaitable[LiveTable]]) -> LiveTable:
+        if len(self.tables) == 1:
+            other = await find()
+            await other.lock.acquire()
+            self.tables.append(other)
+            if other.in_doubt:
+                await other.catch_up()
+        return self.tables[1]
 
 
 class CommandPath:
-    def __init__(
-        self, committer: Committer, throttle: Throttle, roster: Callable[[str, Seat], Awaitable[LiveTable]]
-    ) -> None:
-        self._roster = roster
+    def __init__(self, committer: Committer, throttle: Throttle, documents: Documents, tables: Tables) -> None:
         self._committer = committer
         self._throttle = throttle
+        self._documents = documents
+        self._tables = tables
 
     async def submit(
         self, table: LiveTable, seat_id: str, body: object, key: str | None = None, viewpoint: str | None = None
@@ -72,68 +94,80 @@ class CommandPath:
         # A command with no key gets one too: it is how a commit whose fate is unknown is recognised.
         digest = secrets.token_bytes(16) if key is None else hashlib.blake2b(key.encode(), digest_size=16).digest()
         fault: Exception | None = None
-        roster = await self._roster_for(table, seat_id) if isinstance(command, RosterCommand) else None
-        tables = [table, roster] if roster else [table]
-        # An encounter's lock is always taken before the roster's.
-        async with table.lock, roster.lock if roster else nullcontext():
+        async with Held(table) as held:
             for attempt in range(ATTEMPTS):
                 actor = table.actor(seat_id, viewpoint)
-                if attempt or table.in_doubt or tables[-1].in_doubt:
-                    for each in tables:
+                if attempt or table.in_doubt:
+                    for each in held.tables:
                         await each.catch_up()
                     if (first := await _first_answer(table, seat_id, digest, text)) is not None:
                         return first
                 try:
                     if not attempt:
                         self._throttle.hit(seat_id)
-                    if roster and isinstance(command, RosterCommand):
-                        plays = _resolve_both(table, roster, actor, command)
-                    else:
-                        plays = [await _resolve(table, actor, command)]
+                    plays = await self._plays(held, actor, command)
                 except Refusal:
                     if key is not None and (first := await _first_answer(table, seat_id, digest, text)) is not None:
                         return first
                     raise
                 try:
-                    stored = await self._write(tables, plays, text, digest)
+                    stored = await self._write(plays, text, digest)
                 except FAULTS as error:
                     stored, fault = False, error
                 if stored:
-                    for each, play in zip(tables, plays, strict=True):
+                    for each, play in plays.items():
                         await each.take_in(play.changes, play.logged)
-                    return readable(plays[0].logged, actor.reads)
-                for each in tables:
+                    return readable(plays[table].logged, actor.reads)
+                for each in held.tables:
                     each.in_doubt = True
         raise Unconfirmed from fault
 
-    async def _roster_for(self, table: LiveTable, seat_id: str) -> LiveTable:
-        if table.heading.roster:
-            raise Refusal("Send that to the encounter's table, not to the roster's.")
-        return await self._roster(table.heading.campaign_id, table.seats[table.actor(seat_id).seat])
+    async def _plays(self, held: Held, actor: Actor, command: Command) -> Plays:
+        table = held.tables[0]
+        if isinstance(command, RosterCommand):
+            if table.heading.roster:
+                raise Refusal("Send that to the encounter's table, not to the roster's.")
+            roster = await held.also(partial(self._tables.roster, table.heading.campaign_id, table.seats[actor.seat]))
+            plays = {table: _play(table, actor, command.faces), roster: _play(roster, roster.actor(actor.seat))}
+            command.apply_to_both(plays[table], plays[roster], table.heading.id)
+        else:
+            plays = {table: await _resolve(table, actor, command)}
+            if origin := owed_to(plays[table]):
+                trunk = await held.also(partial(self._tables.table, origin.table))
+                plays[trunk] = _play(trunk, trunk.actor(actor.seat))
+                send_back(plays[table], plays[trunk])
+        if _across_tables(plays):
+            for each, play in plays.items():
+                seal(play, each.version + 1)
+        return plays
 
-    def _write(self, tables: list[LiveTable], plays: list[Play[Any, Any]], text: str, key: bytes) -> Awaitable[bool]:
-        commit = new_commit(tables[0].heading.id, tables[0].version + 1, plays[0], text, key)
-        if len(tables) == 1:
-            return self._committer.write(commit)
+    async def _write(self, plays: Plays, text: str, key: bytes) -> bool:
         # The sender's key is for the table that they sent it to.
-        other = new_commit(tables[1].heading.id, tables[1].version + 1, plays[1], text, secrets.token_bytes(16))
-        return self._committer.write_together([commit, other])
+        commits = [
+            new_commit(table.heading.id, table.version + 1, play, text, secrets.token_bytes(16) if place else key)
+            for place, (table, play) in enumerate(plays.items())
+        ]
+        if not _across_tables(plays):
+            return await self._committer.write(commits[0])
+        openings = [
+            await open_offshoot(self._documents, table.heading, play.actor, offshoot)
+            for table, play in plays.items()
+            for offshoot in play.offshoots
+        ]
+        rows = [row for opening in openings for row in opening.rows]
+        return await self._committer.write_together([*commits, *(opening.commit for opening in openings)], rows)
 
 
-def _play(table: LiveTable, actor: Actor, command: Command) -> Play[Any, Any]:
-    return Play(table.board, actor, Dice(secrets.randbelow, command.faces), new_id, table.names)
+def _across_tables(plays: Plays) -> bool:
+    return len(plays) > 1 or any(play.offshoots for play in plays.values())
 
 
-def _resolve_both(table: LiveTable, roster: LiveTable, actor: Actor, command: RosterCommand) -> list[Play[Any, Any]]:
-    plays = [_play(table, actor, command), _play(roster, roster.actor(actor.seat), command)]
-    command.apply_to_both(plays[0], plays[1], table.heading.id)
-    for each, play in zip((table, roster), plays, strict=True):
-        seal(play, each.version + 1)
-    return plays
+def _play(table: LiveTable, actor: Actor, faces: Sequence[int] = ()) -> Play[Any, Any]:
+    return Play(table.board, actor, Dice(secrets.randbelow, faces), new_id, table.names)
 
 
 async def _resolve(table: LiveTable, actor: Actor, command: Command) -> Play[Any, Any]:
-    play = _play(table, actor, command)
+    play = _play(table, actor, command.faces)
     # These few need the table's history, or the clock, which rules do not have.
     if isinstance(command, Rewind):
         play.require_umpire("rewind the game")
@@ -149,6 +183,7 @@ async def _resolve(table: LiveTable, actor: Actor, command: Command) -> Play[Any
         opponents = [seat.id for seat in table.seats.values() if seat.side not in (None, actor.side)]
         own_move = bool(actor.side and referee.actions(play.as_side(actor.side), Focus(bar=True)))
         command.settle(play, await table.history.days_still(opponents), own_move=own_move)
+        referee.wind_up(play)
     elif command.slow:
         await table.aside(referee.resolve, play, command, table.version + 1)
     else:

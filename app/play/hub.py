@@ -1,31 +1,30 @@
 """The tables that this server has in memory."""
 
 import asyncio
-import secrets
 import time
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
-import orjson
-from sqlalchemy import insert, select
+from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
 from app.ids import new_id
-from app.play.commands import CommandPath, new_commit
+from app.play.commands import CommandPath
 from app.play.limits import BURST_SECONDS, Throttle
+from app.play.opening import open_table
 from app.play.seats import Seat, actor_for
 from app.play.table import Heading, LiveTable, load_state
 from app.play.watcher import TRY_AGAIN
 from app.rules import referee
-from app.rules.dice.roller import Dice
-from app.rules.game import Board, Play
+from app.rules.game import Board
 from app.rules.games import ROSTER, RULESETS
 from app.rules.refusals import Unknown
 from app.rules.ruleset import Ruleset, Scenario
 from app.rules.state import State
 from app.rules.table import Pinned
-from app.store.committer import WRITE, Committer, parameters
+from app.store.committer import Committer
 from app.store.database import Database
 from app.store.documents import Documents
 from app.store.history import History
@@ -38,8 +37,9 @@ class Hub:
     def __init__(self, database: Database, rate_limit: int) -> None:
         self.database = database
         throttle = Throttle("commands", rate_limit * BURST_SECONDS, BURST_SECONDS)
-        self.commands = CommandPath(Committer(database), throttle, self.roster)
+        self._committer = Committer(database)
         self._documents = Documents(database)
+        self.commands = CommandPath(self._committer, throttle, self._documents, self)
         self._tables: dict[str, LiveTable] = {}
         self._loading: dict[str, asyncio.Task[LiveTable]] = {}
 
@@ -57,17 +57,17 @@ class Hub:
         ruleset, scenario = game
         chosen = referee.choose_options(ruleset, preset, options or {})
         board = Board(ruleset, ruleset.rules(chosen), ruleset.terrain(scenario.id), State())
-        play: Play[Any, Any] = Play(board, actor_for(gm, (), None), Dice(secrets.randbelow), new_id, {})
-        play.put(Pinned(rules=await self._documents.pin(board.rules), terrain=await self._documents.pin(board.terrain)))
-        await asyncio.to_thread(referee.set_up, play, scenario)
         table_id = new_id()
-        command = orjson.dumps({"type": "set_up", "scenario": scenario.id, "options": chosen}).decode()
-        row = {"campaign_id": campaign_id, "name": name or scenario.name, "ruleset": ruleset.id, "refereed": refereed}
-        async with self.database.transaction() as connection:
-            await connection.execute(
-                insert(tables).values(id=table_id, scenario=scenario.id, roster=game == ROSTER, **row)
-            )
-            await connection.execute(WRITE, parameters([new_commit(table_id, 0, play, command, b"")]))
+        row = {"id": table_id, "campaign_id": campaign_id, "name": name or scenario.name, "scenario": scenario.id}
+        opening = await open_table(
+            self._documents,
+            board,
+            actor_for(gm, (), None),
+            row | {"refereed": refereed, "roster": game == ROSTER},
+            {"scenario": scenario.id, "options": chosen},
+            partial(referee.set_up, scenario=scenario),
+        )
+        await self._committer.write_together([opening.commit], opening.rows)
         return table_id
 
     async def roster(self, campaign_id: str, seat: Seat) -> LiveTable:

@@ -206,6 +206,12 @@ class Play(Game[R, T]):
             self.remove(entity)
         return decision
 
+    def carry_on(self) -> None:
+        """Whatever follows a command with no decision needed."""
+        self.run()
+        self.board.ruleset.advance(self)
+        self.run()
+
     def run(self) -> None:
         """Run the stack until it is empty or must wait, and store what is left."""
         while self._stack and not self._waiting:

@@ -14,11 +14,12 @@ from app.rules.consent import Ask, Claim, Consent, Request, Resign, consent
 from app.rules.entries import Event
 from app.rules.game import Game, Play
 from app.rules.lending import Borrow, Finish, Settle, Settled
+from app.rules.offshoots import Origin
 from app.rules.procedure import Procedure
 from app.rules.refusals import Forbidden, Refusal, Unknown
-from app.rules.ruleset import Ruleset, Scenario
+from app.rules.ruleset import Epilogue, Ruleset, Scenario
 from app.rules.state import Entity
-from app.rules.table import Outcome, Pinned, Side
+from app.rules.table import OUTCOME, Outcome, Pinned, Side
 from app.rules.undo import Barrier, LastAction, Rewind, TakeBack, Undone, note_action
 
 COMMON = (Say, FreeRoll, Place, TakeBack, Rewind, Ask, Consent, Resign, Claim, Finish, Borrow, Settle)
@@ -32,6 +33,7 @@ SPINE_ENTITIES: tuple[type[Entity], ...] = (
     Request,
     Barrier,
     Settled,
+    Origin,
 )
 Preset = Literal["basic", "book"]
 
@@ -57,10 +59,14 @@ def choose_options(ruleset: Ruleset[Any, Any], preset: Preset, flipped: Mapping[
     return {key: flipped.get(key, preset in option.presets) for key, option in ruleset.options.items()}
 
 
-def set_up(play: Play[Any, Any], scenario: Scenario) -> None:
+def brief(play: Play[Any, Any], scenario: Scenario) -> None:
     for side in scenario.sides:
         play.put(side)
     play.log(Event(kind="briefing", title=scenario.name, text=scenario.briefing))
+
+
+def set_up(play: Play[Any, Any], scenario: Scenario) -> None:
+    brief(play, scenario)
     play.board.ruleset.set_up(play, scenario.id)
 
 
@@ -78,11 +84,16 @@ def resolve(play: Play[Any, Any], command: Command, version: int) -> None:
     else:
         _require_player(play)
         command.apply(play)
-        play.run()
-        ruleset.advance(play)
-        play.run()
+        play.carry_on()
+    wind_up(play)
     if not command.talk:
         note_action(play, version)
+
+
+def wind_up(play: Play[Any, Any]) -> None:
+    ruleset: object = play.board.ruleset
+    if play.changes.get(OUTCOME) and isinstance(ruleset, Epilogue):
+        ruleset.afterwards(play)
 
 
 def offers(game: Game[Any, Any], focus: Focus) -> list[Action | Barred]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NotRequired, Protocol
+from typing import Any, Literal, NotRequired, Protocol, runtime_checkable
 
 from typing_extensions import TypedDict
 
@@ -11,7 +11,7 @@ from app.rules.game import Game, Play, R, T
 from app.rules.geometry.plane import Point
 from app.rules.lending import SettledView
 from app.rules.state import Entity
-from app.rules.table import OutcomeView, RequestView, Side, SideView
+from app.rules.table import OriginView, OutcomeView, RequestView, Side, SideView
 
 
 class UnitView(TypedDict):
@@ -27,6 +27,8 @@ class View(TypedDict):
     status: Literal["playing", "finished"]
     sides: dict[str, SideView]
     requests: dict[str, RequestView]
+    origin: NotRequired[OriginView]
+    """The table that opened this one, and gets its result."""
     settled: NotRequired[SettledView]
     outcome: NotRequired[OutcomeView]
 
@@ -86,3 +88,10 @@ class Ruleset(Hashable, Protocol[R, T]):
 
     def place(self, play: Play[R, T], unit: str, position: Point | str) -> None:
         """The GM's override: anywhere on the map."""
+
+
+@runtime_checkable
+class Epilogue(Protocol):
+    """What a `Ruleset` adds if something is still to be rolled once the game is finished, however it ended."""
+
+    def afterwards(self, play: Play[Any, Any]) -> None: ...

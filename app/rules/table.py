@@ -40,6 +40,11 @@ class RequestView(TypedDict):
     question: str
 
 
+class OriginView(TypedDict):
+    table: str
+    name: str
+
+
 class OutcomeView(TypedDict):
     text: str
     winner: NotRequired[str]

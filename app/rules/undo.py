@@ -147,7 +147,9 @@ class Rewind(Command):
         """`then` is the state as of version `since`."""
         now = play.board.state.entities
         if any(barrier.version > since for barrier in play.all(Barrier)):
-            raise Refusal("The roster and an encounter have exchanged units since then, and that cannot be rewound.")
+            raise Refusal(
+                "Units or results have passed between this table and another since then, and that cannot be rewound."
+            )
         for key in now.keys() | then.entities.keys():
             entity = then.entities.get(key)
             if entity != now.get(key) and (entity or now[key]).kind not in OUTSIDE_PLAY:

@@ -145,8 +145,8 @@ async def test_a_loan_changes_the_encounter_and_the_roster_together_and_once(liv
     [jeep] = roster.view(roster.actor(live.gm))["vehicles"]
     real, faults = Committer.write_together, [ConnectionResetError()]
 
-    async def cut_once(committer, commits):
-        stored = await real(committer, commits) if fault == "cut after" or not faults else None
+    async def cut_once(committer, *written):
+        stored = await real(committer, *written) if fault == "cut after" or not faults else None
         if faults:
             raise faults.pop()
         return stored

@@ -85,6 +85,8 @@ class Device:
     burst_radius: float = 0
     haulers: int = 0
     """Men needed to move it."""
+    technicians: bool = False
+    """They must be technicians, and the gunner is not one of them."""
     horse: bool = False
     """One horse can haul it instead."""
     drawbacks: tuple[Flaw, ...] = ()

@@ -1,12 +1,12 @@
 """The percentile roll: at or under the skill."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, get_args
 
 from app.rules.dice.roller import Dice
-from app.rules.entries import Modifier, Roll, net
+from app.rules.entries import Roll
 
 Grade = Literal["critical", "success", "failure", "fumble"]
 GRADES: tuple[Grade, ...] = get_args(Grade)
@@ -39,17 +39,20 @@ class D100:
         return "critical" if face <= max(1, skill // self.critical_divisor) else "success"
 
     def chances(self, skill: int) -> dict[Grade, float]:
-        counts = Counter(self.grade(skill, face) for face in FACES)
-        return {grade: counts[grade] / len(FACES) for grade in GRADES}
+        return dict(_chances(self, skill))
 
     def passes(self, skill: int) -> float:
         chances = self.chances(skill)
         return chances["critical"] + chances["success"]
 
-    def roll(self, dice: Dice, label: str, skill: int, modifiers: Sequence[Modifier] = ()) -> Rolled:
-        """Modifiers change the skill, not the die, so the label tells of them."""
+    def roll(self, dice: Dice, label: str, skill: int) -> Rolled:
         [face] = dice.roll(1, len(FACES))
-        needed = skill + net(modifiers)
-        grade = self.grade(needed, face)
-        roll = Roll(label=f"{label} {max(0, needed)}%", faces=[face], sides=len(FACES), total=face, result=grade)
+        grade = self.grade(skill, face)
+        roll = Roll(label=label, faces=[face], sides=len(FACES), total=face, under=max(0, skill), result=grade)
         return Rolled(grade, roll)
+
+
+@lru_cache(maxsize=1024)
+def _chances(d100: D100, skill: int) -> dict[Grade, float]:
+    counts = Counter(d100.grade(skill, face) for face in FACES)
+    return {grade: counts[grade] / len(FACES) for grade in GRADES}
