@@ -1,7 +1,7 @@
 """Between opponents: asking for consent, resigning, and claiming an abandoned game."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Protocol, runtime_checkable
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -17,6 +17,22 @@ from app.rules.table import RequestView, Side
 from app.rules.undo import Rewind
 
 ABANDONED_DAYS = 30
+
+
+@runtime_checkable
+class ManySided(Protocol):
+    """What a `Ruleset` adds if its game can go on without one of its sides."""
+
+    def contenders(self, game: Game[Any, Any]) -> list[str]:
+        """The sides that are in play, and so have a say."""
+
+    def retire(self, play: Play[Any, Any], side: str) -> None: ...
+
+
+def _opponents(game: Game[Any, Any], side: str) -> list[str]:
+    ruleset: object = game.board.ruleset
+    sides = ruleset.contenders(game) if isinstance(ruleset, ManySided) else game.sides
+    return [other for other in sides if other != side]
 
 
 class Draw(BaseModel):
@@ -39,9 +55,14 @@ class Request(Entity):
     question: str
     wish: str
     """As JSON."""
+    agreed: tuple[str, ...] = ()
+    """Every other side must."""
 
     def view(self, audience: Audience) -> RequestView:
-        return RequestView(side=self.side, question=self.question)
+        view = RequestView(side=self.side, question=self.question)
+        if self.agreed:
+            view["agreed"] = list(self.agreed)
+        return view
 
     def wanted(self) -> Draw | Place | Rewind:
         wish: Draw | Place | Rewind = adapter(Wish).validate_json(self.wish)
@@ -116,15 +137,20 @@ class Consent(Command):
             raise Refusal("That request is no longer open.")
         if self.agree and request.side == side.id:
             raise Forbidden("That is for the other side to agree to.")
-        return request.wanted() if self.agree else None
+        waiting = set(_opponents(game, request.side)) - {*request.agreed, side.id}
+        return request.wanted() if self.agree and not waiting else None
 
 
 def consent(play: Play[Any, Any], command: Consent) -> None:
     """All but carrying out a rewind, which needs the table's history."""
     wish, request = command.granted(play), play.get(Request, command.request)
-    play.remove(request)
-    answer = "agrees" if wish else "withdraws the request" if request.side == play.actor.side else "declines"
-    play.log(Event(kind="undo", text=f"{play.actor.name} {answer}.", side=play.actor.side or ""))
+    side = _own_side(play).id
+    if command.agree and not wish:
+        play.put(replace(request, agreed=tuple(sorted({*request.agreed, side}))))
+    else:
+        play.remove(request)
+    answer = "agrees" if command.agree else "withdraws the request" if request.side == side else "declines"
+    play.log(Event(kind="undo", text=f"{play.actor.name} {answer}.", side=side))
     play.final = True
     if isinstance(wish, Draw):
         end(play, [], "A draw is agreed.")
@@ -140,13 +166,20 @@ def end(play: Play[Any, Any], winners: list[str], text: str) -> None:
 
 
 class Resign(Command):
-    """Give up the game for your side."""
+    """Give up the game for your side. If two or more others are left, they play on."""
 
     type: Literal["resign"]
 
     def apply(self, play: Play[Any, Any]) -> None:
         side = _own_side(play)
-        end(play, [other for other in play.sides if other != side.id], f"{play.actor.name} resigns for {side.name}.")
+        left, text = _opponents(play, side.id), f"{play.actor.name} resigns for {side.name}."
+        ruleset: object = play.board.ruleset
+        if len(left) > 1 and isinstance(ruleset, ManySided):
+            play.log(Event(kind="note", text=text, side=side.id))
+            ruleset.retire(play, side.id)
+            play.final = True
+        else:
+            end(play, left, text)
 
 
 class Claim(Command):

@@ -38,6 +38,7 @@ class Side(Entity):
 class RequestView(TypedDict):
     side: str
     question: str
+    agreed: NotRequired[list[str]]
 
 
 class OriginView(TypedDict):
