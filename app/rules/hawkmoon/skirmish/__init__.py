@@ -1,0 +1,1 @@
+"""The skirmish: the devices in use, on a measured map."""
