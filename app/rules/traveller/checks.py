@@ -11,8 +11,17 @@ from app.rules.traveller.machine import Machine
 from app.rules.traveller.tables import Anywhere, Doing, Tables
 
 
+def with_synonyms(tables: Tables, skills: Mapping[str, int]) -> dict[str, int]:
+    """A sheet keeps its own edition's names. Each also counts under the name that these rules use."""
+    counted = dict(skills)
+    for name in skills.keys() & tables.synonyms.keys():
+        counted[tables.synonyms[name]] = max(skills[name], counted.get(tables.synonyms[name], 0))
+    return counted
+
+
 def skill_level(tables: Tables, skills: Mapping[str, int], skill: str) -> int:
     """A check that names no speciality takes the best one."""
+    skills = with_synonyms(tables, skills)
     if levels := [level for known, level in skills.items() if skill in (known, parent(known))]:
         return max(levels)
     if any(parent(known) == parent(skill) for known in skills):

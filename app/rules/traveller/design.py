@@ -27,7 +27,11 @@ class Weapon:
 
     @property
     def damage(self) -> str:
-        parts = (f"{self.dice}d6" + f"+{self.bonus}" * (self.bonus > 0), self.trait, self.auto and f"Auto {self.auto}")
+        parts = (
+            f"{self.dice}d6" + f"{self.bonus:+}" * (self.bonus != 0),
+            self.trait,
+            self.auto and f"Auto {self.auto}",
+        )
         return " ".join(part for part in parts if isinstance(part, str))
 
 

@@ -15,6 +15,7 @@ from app.rules.traveller.actions.driving import Evade, Move
 from app.rules.traveller.actions.foot import ChangeStance, Dismount, Draw, Reload, TakePost, Walk
 from app.rules.traveller.actions.general import FightFire, FirstAid, WholeTurn
 from app.rules.traveller.actions.sensors import ScanForTrouble, SensorScan, Spot
+from app.rules.traveller.checks import skill_level
 from app.rules.traveller.crew import Crew, at_station, everyone
 from app.rules.traveller.damage import stripped_by
 from app.rules.traveller.gunnery import armament, attack_chances, facing_struck, protection, solve
@@ -159,7 +160,7 @@ def _aboard(fight: Fight, crew: Crew, vehicle: Vehicle) -> Iterator[CrewAction]:
 def _on_foot(fight: Fight, crew: Crew, figure: Figure) -> Iterator[CrewAction]:
     """Those who have climbed out of a vehicle defend themselves, and otherwise keep their heads down."""
     who, here = crew.id, figure.position
-    if crew.skills.get("Medic", 0) > 0:
+    if skill_level(fight.rules, crew.skills, "Medic") > 0:
         hurt = (each for each in everyone(fight) if each.side == crew.side and each.wounds)
         yield from (FirstAid(type="first_aid", crew=who, patient=each.id) for each in hurt)
     yield from _gunnery(fight, crew, figure)

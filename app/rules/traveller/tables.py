@@ -102,6 +102,7 @@ class Tables:
     smoke_rounds: int
     night_gear: tuple[str, ...]
     skills: tuple[str, ...]
+    synonyms: dict[str, str]
     difficulties: dict[str, int]
     personal_bands: tuple[Band, ...]
     classes: dict[str, dict[str, int]]

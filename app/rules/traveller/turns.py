@@ -14,7 +14,7 @@ from app.rules.refusals import Refusal, Unknown
 from app.rules.state import Entity
 from app.rules.table import Side
 from app.rules.traveller.chain import lapse_chains
-from app.rules.traveller.checks import Check, skill_dms
+from app.rules.traveller.checks import Check, skill_dms, with_synonyms
 from app.rules.traveller.comms import wear_down_links
 from app.rules.traveller.crew import Crew, aboard, at_station, everyone, team_of
 from app.rules.traveller.damage import burn
@@ -130,8 +130,8 @@ class RollInitiative(Command):
 def _open_with_tactics(play: Fighting, side: str) -> None:
     force = [crew for crew in everyone(play) if crew.side == side]
     leader = max(
-        (crew for crew in force if TACTICS in crew.skills and crew.fighting),
-        key=lambda crew: crew.skills[TACTICS],
+        (crew for crew in force if TACTICS in with_synonyms(play.rules, crew.skills) and crew.fighting),
+        key=lambda crew: with_synonyms(play.rules, crew.skills)[TACTICS],
         default=None,
     )
     if leader and leader.comms:

@@ -11,7 +11,7 @@ from app.rules.procedure import Decision
 from app.rules.refusals import Refusal
 from app.rules.traveller.actions.base import Attempt, CheckAction
 from app.rules.traveller.chain import Chain, Link, Task
-from app.rules.traveller.checks import Check, skill_dms
+from app.rules.traveller.checks import Check, skill_dms, with_synonyms
 from app.rules.traveller.crew import Crew, everyone
 from app.rules.traveller.design import Station
 from app.rules.traveller.tables import Fight, Fighting
@@ -54,7 +54,7 @@ class Coordinate(CheckAction):
     def attempt(self, fight: Fight, crew: Crew) -> Attempt:
         if not crew.comms or not any(link["task"] == "attack" for link in possible_links(fight, crew.side)):
             raise Refusal(f"{crew.name} is in contact with nobody who can attack.")
-        if crew.figure and crew.skills.keys().isdisjoint(COMMAND_SKILLS):
+        if crew.figure and with_synonyms(fight.rules, crew.skills).keys().isdisjoint(COMMAND_SKILLS):
             raise Refusal(f"{crew.name} is no commander.")
         notes = ["Each step's Effect aids the next. The chain lasts to the end of next round, and replaces any other."]
         dms = skill_dms(fight, crew, COMMAND_SKILLS, "INT")
