@@ -3,6 +3,7 @@
 from typing import Any
 
 from app.rules.goss.ruleset import Goss
+from app.rules.hawkmoon.skirmish.ruleset import Skirmish
 from app.rules.refusals import Unknown
 from app.rules.ruleset import Ruleset, Scenario
 from app.rules.traveller.ruleset import Traveller
@@ -10,7 +11,7 @@ from app.rules.traveller.scene.ruleset import BETWEEN_FIGHTS, Scene
 
 ROSTER: tuple[Ruleset[Any, Any], Scenario] = (Scene(), BETWEEN_FIGHTS)
 """Each campaign has one table of this, which keeps its roster."""
-GAMES: tuple[Ruleset[Any, Any], ...] = (Traveller(), Goss(), ROSTER[0])
+GAMES: tuple[Ruleset[Any, Any], ...] = (Traveller(), Goss(), Skirmish(), ROSTER[0])
 RULESETS: dict[str, Ruleset[Any, Any]] = {ruleset.id: ruleset for ruleset in GAMES}
 
 
