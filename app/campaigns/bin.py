@@ -16,8 +16,8 @@ from app.campaigns.campaigns import FINISHED, Membership, held_by
 from app.campaigns.tokens import Caller
 from app.campaigns.unrefereed import GUARDED
 from app.ids import new_id
-from app.play.commands import new_commit
 from app.play.hub import Hub
+from app.play.opening import new_commit
 from app.play.seats import Seat
 from app.play.table import Heading, LiveTable
 from app.rules import recall
