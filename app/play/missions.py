@@ -13,7 +13,7 @@ from app.rules.undo import undone
 
 COLUMNS = (
     *("turn", "side", "type", "target", "formations", "spotter", "guns", "volleys", "dice", "drm", "values"),
-    *("hits", "AS", "ammunition", "aftermath", "undone"),
+    *("rounds", "shot down", "hits", "AS", "ammunition", "aftermath", "undone"),
 )
 
 
@@ -60,6 +60,7 @@ def as_csv(cards: list[MissionCard]) -> bytes:
             " ".join(str(volley["die"]) for volley in volleys),
             mission.get("drm", ""),
             " ".join(str(volley["value"]) for volley in volleys),
+            *(mission.get("rounds", ""), mission.get("shot_down", "")),
             *(mission["hits"], mission["shifts"], mission.get("ammunition", ""), " ".join(card["aftermath"])),
             "yes" if card.get("struck") else "",
         )
