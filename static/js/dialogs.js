@@ -10,22 +10,35 @@ let opened; // what a form held before anything was typed
 const touched = () => dialog.getAttribute("closedby") !== "any";
 
 function open(path, again = false) {
+  const same = showing?.split("?")[0] === path.split("?")[0];
   showing = path;
   refreshing = again;
   dialog.setAttribute("closedby", "any");
-  htmx.ajax("GET", `${tableUrl}/panels/${path}`, { source: $("#dialog-content"), target: "#dialog-content", swap: "innerHTML" });
+  // A live panel that is only brought up to date keeps its focus and its place.
+  const swap = dialog.open && same && $("[data-live]") ? "innerMorph" : "innerHTML";
+  htmx.ajax("GET", `${tableUrl}/panels/${path}`, { source: $("#dialog-content"), target: "#dialog-content", swap });
 }
 
+/** `data-odds` may name a panel that shows them. */
 function showOdds(form) {
-  const values = Object.fromEntries(new FormData(form));
-  htmx.ajax("GET", `${tableUrl}/odds`, { source: $("#dialog-content"), target: form.querySelector(".odds"), swap: "innerHTML", values });
+  const path = `${form.dataset.odds ? `panels/${form.dataset.odds}` : "odds"}?${new URLSearchParams(new FormData(form))}`;
+  htmx.ajax("GET", `${tableUrl}/${path}`, { source: $("#dialog-content"), target: form.querySelector(".odds"), swap: "innerHTML" });
 }
 
 on("click", "[data-open]", (button) => open(button.dataset.open));
 on("change", "[data-odds]", showOdds);
+on("input", "[data-odds] [type=number]", (input) => input.checkValidity() && showOdds(input.form));
+// These forms lead to the panel that they name: on a change with that change alone, or when sent with all of theirs.
+on("change", "[data-varies]", (form, { target }) => {
+  open(`${form.dataset.varies}?${new URLSearchParams({ command: form.elements.command.value, [target.name]: target.value })}`);
+});
+on("submit", "[data-leads]", (form, event) => {
+  event.preventDefault();
+  open(`${form.dataset.leads}?${new URLSearchParams(new FormData(form))}`);
+});
 on("htmx:after:settle", "#dialog-content", (content, { target }) => {
   if (target !== content) return;
-  content.querySelectorAll("[data-odds]").forEach(showOdds);
+  content.querySelectorAll("[data-odds]:has(.odds:empty)").forEach(showOdds);
   opened = new FormData($("[data-changes]") ?? undefined);
 });
 dialog.addEventListener("close", () => {
@@ -47,7 +60,7 @@ on("htmx:config:request", "[data-changes]", (_, { detail: { ctx } }) => {
 // A sheet that is only being read keeps up with the game, and gives way to a new question.
 let asked;
 on("htmx:after:settle", "#controls", () => {
-  const [before, reading] = [asked, dialog.open && /^(character|vehicle)\?/.test(showing) && !touched()];
+  const [before, reading] = [asked, dialog.open && showing && (/^(character|vehicle)\?/.test(showing) || $("[data-live]")) && !touched()];
   asked = $(".decision")?.id;
   if (reading && asked && asked !== before) dialog.close();
   else if (reading && !$(".tool[open]")) open(showing, true);
@@ -55,7 +68,10 @@ on("htmx:after:settle", "#controls", () => {
 
 // A form's result is in the log, behind the dialog. A button's is on the sheet, which stays.
 on("htmx:after:request", ".fields, [data-ends]", (element, { detail: { ctx } }) => {
-  if (ctx.response.status === 204) element.closest("dialog").close();
+  if (ctx.response.status !== 204 || ctx.request.method !== "POST") return;
+  if (!element.dataset.back) return element.closest("dialog").close();
+  element.reset?.();
+  open(element.dataset.back);
 });
 on("htmx:after:request", "#commands", () => dialog.open && showing && open(showing, true));
 // A late refresh must not bring back a dialog that has been closed.

@@ -1,0 +1,1 @@
+"""The realm: nations, months and research."""
