@@ -11,7 +11,7 @@ from app.rules.hawkmoon.skirmish.field import Shape
 from app.rules.hawkmoon.skirmish.figures import Figure
 from app.rules.hawkmoon.skirmish.tables import Fighting
 
-SHOWN = 4
+SHOWN = 7
 """More results than this wait behind the entry's gist."""
 
 

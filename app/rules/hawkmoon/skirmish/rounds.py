@@ -32,7 +32,7 @@ def _judge(play: Fighting) -> None:
     terms = orders(play)
     for side, other in ((terms.attacker, terms.defender), (terms.defender, terms.attacker)):
         if not play.finished and lost(play, side) >= terms.break_point(side):
-            _win(play, other, f"{play.get(Side, side).name}: too many are lost, and the rest break.")
+            _win(play, other, f"{play.get(Side, side).name} has lost too many, and breaks.")
 
 
 def _end_round(play: Fighting) -> None:

@@ -115,7 +115,7 @@ class Fire(Deed):
         ]
         saves = [shot.save(figure) for figure, _ in perils]
         odds["risks"] = [
-            Risk(unit=figure.id, save=f"{save.name} {save.skill}%" if save else "", out=peril.out, dead=peril.dead)
+            Risk(unit=figure.id, save=f"{save.name}: {save.skill}%" if save else "", out=peril.out, dead=peril.dead)
             for (figure, peril), save in zip(perils, saves, strict=True)
         ]
         odds["shape"] = shot.shape()
