@@ -17,7 +17,7 @@ def metres(north, east=0):
 
 
 class Range(Sandbox):
-    """Ana, a scientist with Devices 80%, is up. Neither side breaks, and a sentry far off keeps the round from ending."""
+    """Ana, a scientist with Devices 80%, is up. Neither side breaks, and a far sentry keeps the round going."""
 
     @classmethod
     def cleared(cls, preset="basic", **options):

@@ -92,7 +92,10 @@ class Skirmish:
         yield action(figure, "Do the obvious", "Do the obvious", DoTheObvious(type="obvious", unit=figure.id), key="o")
         waiting = [each for each in in_dex_order(game) if each.able and each.id not in (*now.done, figure.id)]
         if run := next((place for place, each in enumerate(waiting) if each.side != figure.side), len(waiting)):
-            onward, label = DoTheObvious(type="obvious", unit=figure.id, onward=True), f"Do the obvious for the next {run + 1}"
+            onward, label = (
+                DoTheObvious(type="obvious", unit=figure.id, onward=True),
+                f"Do the obvious for the next {run + 1}",
+            )
             yield action(figure, f"All {run + 1}", label, onward, key="l", hint="the obvious")
         yield action(figure, "End turn", "End turn", EndTurn(type="end_turn", unit=figure.id, round=now.round), key="e")
 

@@ -211,6 +211,7 @@ def test_three_men_haul_a_flame_cannon_10_m_and_it_takes_the_move_of_each(game):
     game.act("haul", device=cannon, to=metres(30))
     assert list(game[cannon].position) == metres(10)
     assert all(game[name].within(6, metres(10)) for name in ("Ana", "soldier 0", "archer 0"))
+    game.add("Foe", metres(50), "technician")
     game.fire(metres(30), MISS)
     assert game["turn"].up == game["archer 0"].id
     with pytest.raises(Refusal, match="no move left"):

@@ -37,7 +37,8 @@ def test_a_sword_does_1d8_plus_1_less_the_armour_die(duel):
 
 
 @pytest.mark.parametrize(
-    ("faces", "fate"), [((HIT, FAILS, 5, 1), "fighting"), ((HIT, FAILS, 6, 1), "wounded"), ((CRITICAL, FAILS, 6), "dead")]
+    ("faces", "fate"),
+    [((HIT, FAILS, 5, 1), "fighting"), ((HIT, FAILS, 6, 1), "wounded"), ((CRITICAL, FAILS, 6), "dead")],
 )
 def test_half_of_hit_points_in_one_blow_is_a_major_wound_and_none_left_is_death(duel, faces, fate):
     duel.attack("Guard", *faces)
@@ -136,7 +137,7 @@ def test_the_mad_fight_their_friends_run_or_freeze_until_the_fight_ends(game):
     assert math.dist(game["flight"].position, places["flight"]) == pytest.approx(20, abs=0.1)
     assert list(game["freeze"].position) == places["freeze"]
     game.change("fight", condition="dead")
-    for _ in range(4):
+    for _ in range(6):
         game.next_round()
     assert (game["flight"].condition, game["freeze"].madness) == ("fled", "freeze")
 

@@ -25,7 +25,9 @@ def test_the_flame_lance_does_5d6_to_one_target_and_holds_100_shots(game):
     assert (game["Foe"].hit_points, game["Behind"].hit_points, game.item.ammunition) == (6, 11, 99)
 
 
-@pytest.mark.parametrize(("lance", "reach"), [("flame", 100), ("acid", 50), ("cold", 25), ("sonic", 25), ("hallucino", 25)])
+@pytest.mark.parametrize(
+    ("lance", "reach"), [("flame", 100), ("acid", 50), ("cold", 25), ("sonic", 25), ("hallucino", 25)]
+)
 def test_each_lance_has_its_range(game, lance, reach):
     game.give(f"{lance}-lance")
     game.do("place", unit=game["Foe"].id, position=metres(reach))

@@ -62,7 +62,7 @@ def fates(game, command, breaks):
 def test_a_shots_odds_are_those_of_the_dice(preset, device, changes, breaks):
     game = Range.cleared(preset)
     game.add("Foe", metres(40))
-    game.add("Other", metres(46), "horse" if device == "sonic-cannon" else "poacher")
+    game.add("Other", metres(47.5, 1), "horse" if device == "sonic-cannon" else "poacher")
     game.change("Other", dodge=35)
     game.give(device)
     game.alter(**changes)

@@ -69,7 +69,11 @@ def test_only_the_gm_gives_works_or_takes_away_a_thing_of_the_balance(game, reli
     game.add("Friend", metres(4), side="castle")
     held, ana, own = game.give(relic), game["Ana"].id, player("castle")
     assert held not in str(game.actions(own))
-    for kind, fields in {"give": {"device": relic, "unit": ana}, "work": {"device": held}, "take_away": {"device": held}}.items():
+    for kind, fields in {
+        "give": {"device": relic, "unit": ana},
+        "work": {"device": held},
+        "take_away": {"device": held},
+    }.items():
         with pytest.raises(Forbidden):
             game.do(kind, own, **fields)
     for kind in ("use", "fire"):

@@ -50,7 +50,7 @@ def test_the_dead_can_be_raised_and_no_hit_points_is_death(game):
 def test_with_every_device_on_the_field_every_offer_is_legal_and_the_game_ends(preset):
     for seed in range(2):
         game = Range.of("castle-defence", preset, seed)
-        people = [key for key in game["turn"].order]
+        people = game["turn"].order
         for device in game.board.rules.catalogue.devices:
             game.do("give", device=device, unit=game.random.choice(people))
         for actor, command in moves(game.random, [player(side) for side in game.sides], game.actions):
