@@ -1,7 +1,5 @@
 """Export, import and the bin."""
 
-from urllib.parse import quote
-
 from fastapi import APIRouter, Request
 from fastapi.responses import StreamingResponse
 from typing_extensions import TypedDict
@@ -9,6 +7,7 @@ from typing_extensions import TypedDict
 from app.api import uploads
 from app.api.access import Bearer, Server
 from app.api.campaigns import Credential, Member
+from app.api.downloads import saved_as
 from app.campaigns import bin as bins
 from app.campaigns.archive import export, importing
 from app.campaigns.archive.layout import LeftOut, file_name
@@ -19,7 +18,8 @@ from app.store.database import Database
 
 router = APIRouter(tags=["keeping"])
 
-ZIP = "application/zip"
+ZIP = "application/octet-stream"
+"""Told that it is an archive, a browser may rename it or unpack it."""
 LEFT_OUT = "Sandtable-Left-Out"
 EXPORT = {
     "content": {ZIP: {}},
@@ -37,8 +37,7 @@ class RestoredTable(TypedDict):
 
 async def download(database: Database, member: Membership) -> StreamingResponse:
     manifest = await export.manifest_of(database, member)
-    name = quote(file_name(manifest.name))
-    headers = {"Content-Disposition": f"attachment; filename*=utf-8''{name}; filename=\"{name}\""}
+    headers = saved_as(file_name(manifest.name))
     # Proxies refuse long headers. `/export/left-out` has the whole list.
     if named := sorted(manifest.left_out, key=lambda each: each.reason == "binned")[:50]:
         headers[LEFT_OUT] = ", ".join(f"{each.id}; reason={each.reason}" for each in named)

@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response
 from typing_extensions import TypedDict
 
+from app.api.downloads import csv_download
 from app.api.tables import Seated, Sitting
 from app.play.missions import Filter, as_csv, mission_cards
 from app.rules.missions import MissionCard
@@ -43,6 +44,4 @@ async def download_missions(at: Seated, only: Wanted) -> Response:
 
 async def csv_of(at: Sitting, only: Filter) -> Response:
     body = await asyncio.to_thread(as_csv, await mission_cards(at.table, at.actor, only, None))
-    return Response(
-        body, media_type="text/csv", headers={"Content-Disposition": 'attachment; filename="fire-missions.csv"'}
-    )
+    return csv_download("fire-missions.csv", body)

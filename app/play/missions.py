@@ -1,11 +1,11 @@
 """Reading a table's fire-mission log."""
 
-import csv
-import io
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
+from app.play.spreadsheets import safe_csv
 from app.play.table import LiveTable
 from app.rules.audience import Actor
 from app.rules.missions import MISSION, MissionCard, aftermath_tags
@@ -48,9 +48,7 @@ async def mission_cards(
 
 
 def as_csv(cards: list[MissionCard]) -> bytes:
-    out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow(COLUMNS)
+    rows: list[Sequence[object]] = [COLUMNS]
     for card in cards:
         mission, volleys = card["mission"], card["mission"]["volleys"]
         row = (
@@ -64,11 +62,5 @@ def as_csv(cards: list[MissionCard]) -> bytes:
             *(mission["hits"], mission["shifts"], mission.get("ammunition", ""), " ".join(card["aftermath"])),
             "yes" if card.get("struck") else "",
         )
-        writer.writerow(map(_as_text, row))
-    # The byte-order mark is how Excel knows UTF-8.
-    return out.getvalue().encode("utf-8-sig")
-
-
-def _as_text(cell: object) -> object:
-    """A spreadsheet would run text that begins like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+        rows.append(row)
+    return safe_csv(rows)

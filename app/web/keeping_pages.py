@@ -44,7 +44,7 @@ async def uploaded(request: Request, server: Server, person: Person) -> AsyncIte
 
 @router.post("/campaigns/import")
 async def import_campaign(server: Server, person: Person, file: Annotated[IO[bytes], Depends(uploaded)]) -> Response:
-    """Lines of JSON for `upload.js`: the fraction `done`, and at last where to `go` or the `problem`."""
+    """JSON lines for `upload.js`: the fraction `done`; at last, where to `go` and what it `lacks`, or a `problem`."""
 
     async def lines() -> AsyncIterator[bytes]:
         news: dict[str, object] = {"done": 0}
@@ -55,7 +55,9 @@ async def import_campaign(server: Server, person: Person, file: Annotated[IO[byt
             while not work.done():
                 yield orjson.dumps(news, option=orjson.OPT_APPEND_NEWLINE)
                 await asyncio.wait([work], timeout=REPORT_SECONDS)
-            news = {"go": f"/campaigns/{work.result().id}"}
+            made = work.result()
+            lacks = [each.name for each in made.left_out if each.reason == "unrefereed"]
+            news = {"go": f"/campaigns/{made.id}", "lacks": lacks}
         except Exception as error:
             if not isinstance(error, EXPECTED):
                 logger.exception("An import failed")

@@ -31,8 +31,11 @@ on("change", "[data-upload]", (form) => {
   request.onabort = () => turn(false);
   request.onload = () => {
     if (request.status !== 200) return turn(false, new DOMParser().parseFromString(request.responseText, "text/html").body.textContent);
-    if (news().go) location.assign(news().go);
-    else turn(false, news().problem);
+    const { go, lacks } = news();
+    if (!go) return turn(false, news().problem);
+    if (!lacks.length) return location.assign(go);
+    turn(false, `Imported without ${lacks.join(", ")}: an unfinished table with no referee is never in the file. `);
+    problem.append(Object.assign(document.createElement("a"), { href: go, textContent: "Open the campaign" }));
   };
   cancel.onclick = () => request.abort();
   turn(true);

@@ -51,7 +51,7 @@ def test_a_player_may_read_and_play_but_not_manage(server, table):
         *("get_view", "get_terrain", "get_rules", "get_log", "list_actions", "post_command", "post_odds"),
         *("list_table_seats", "list_seats", "list_tables", "post_choices", "list_routes", "get_recap"),
         *("list_missions", "download_missions", "consent_to_seat_change", "open_roster", "get_settlement"),
-        "list_binned_tables",
+        *("list_binned_tables", "download_roster"),
     }
 
 

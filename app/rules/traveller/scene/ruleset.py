@@ -14,6 +14,8 @@ from app.rules.ruleset import Option, Scenario, View
 from app.rules.state import Entity
 from app.rules.table import Side
 from app.rules.traveller.character import Character, CharacterView, runs
+from app.rules.traveller.imports import reading, spreadsheet
+from app.rules.traveller.imports.command import ImportSheets
 from app.rules.traveller.machine import Machine, MachineView, occupants
 from app.rules.traveller.overrides import PlayCharacter
 from app.rules.traveller.ruleset import OPTIONS, tables_with
@@ -55,10 +57,14 @@ class Scene:
     entities: Sequence[type[Entity]] = (Character, Machine, Call, Chase)
     commands: Sequence[type[Command]] = (
         *(SaveCharacter, AddVehicle, LoadPrograms, Assign, Retire, PlayCharacter, RollSkill, CallForCheck, AnswerCall),
-        *(Treat, Mend, Workshop, Rest, StartChase, ChaseTurn, ChaseAttack),
+        *(Treat, Mend, Workshop, Rest, StartChase, ChaseTurn, ChaseAttack, ImportSheets),
     )
     options: Mapping[str, Option] = OPTIONS
     scenarios: Sequence[Scenario] = ()
+    report_type: type[Any] = reading.SheetsReport
+    answers: Mapping[str, str] = reading.ANSWERS
+    read = staticmethod(reading.read)
+    rows = staticmethod(spreadsheet.rows)
 
     def rules(self, options: Mapping[str, bool]) -> Tables:
         return tables_with(options)

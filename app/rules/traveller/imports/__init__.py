@@ -1,0 +1,1 @@
+"""Sheets from elsewhere: typed characters, spreadsheets of them, and Foundry's twodsix actors."""
