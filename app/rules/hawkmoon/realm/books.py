@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import cast
 
 from app.rules.entries import Modifier, counted, modifier, nonzero
-from app.rules.hawkmoon.realm.estate import Books, Design, Task, Team, Work
+from app.rules.hawkmoon.realm.estate import Books, Task, Team, Work
 from app.rules.hawkmoon.realm.holdings import Holdings, change_estate, confide, device_of, listed, pay
 from app.rules.hawkmoon.realm.muster import Choices, Pool, farmer, harvesters, months_for, need_of
 from app.rules.hawkmoon.realm.nation import Deposit, calendar, described, garrisons, nation, rightful
@@ -154,7 +154,7 @@ def _income(own: Holdings, *, fed: bool) -> list[Modifier]:
 def renown(own: Holdings) -> list[Modifier]:
     table = own.rules.renown
     counts = {
-        "Discoveries": table.discovery * sum(each.discovered for each in own.all(Design)),
+        "Discoveries": table.discovery * sum(each.discovered for each in own.designs.values()),
         "Working devices": table.device * min(table.most_devices, len(own.working())),
         "Conquests and settlements": table.deposit * sum(own.site(each) != own.nation.land for each in own.deposits),
         "Broken word": table.broken_word * own.nation.broken_words,

@@ -83,6 +83,11 @@ class Holdings:
         return self.all(Stocked)
 
     @cached_property
+    def designs(self) -> dict[str, Design]:
+        """By device."""
+        return {each.device: each for each in self.all(Design)}
+
+    @cached_property
     def setbacks(self) -> list[Setback]:
         return self.all(Setback)
 
@@ -99,7 +104,7 @@ class Holdings:
 
     def design(self, device: Device) -> Design | None:
         """A device's home nation has it from the start, already refined, and stores it only once it changes."""
-        if found := next((each for each in self.all(Design) if each.device == device.id), None):
+        if found := self.designs.get(device.id):
             return found
         if self.nation.apart or not device.at_home_in(self.side):
             return None

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import product
 from typing import TypeVar
 
@@ -90,6 +91,9 @@ class Pool:
         self.workers = own.workers() - farmer(own, own.game.find(Deposit, farm))
         for work in ahead:
             self.workers -= harvesters(own, work.team)
+        self.best = cache(lambda need: self.muster(need, Team(), Choices()))
+        """With nothing held or chosen. Many devices need the same."""
+        self.staff, self.deposits = cache(self._staff), cache(self._deposits)
         lands = {deposit.id: deposit.land for deposit in own.deposits}
         self._serving = Counter((lands.get(key), lore) for work in others for lore, key in work.team.deposits.items())
 
@@ -105,7 +109,7 @@ class Pool:
         least = self.own.rules.research.least_skill
         return [each for each in self.own.scientists if skill_in(each, science) >= least]
 
-    def staff(self, science: Lore) -> list[Scientist]:
+    def _staff(self, science: Lore) -> list[Scientist]:
         free = (each for each in self.qualified(science) if each.id not in self.busy)
         return sorted(free, key=lambda each: (-skill_in(each, science), -each.int))
 
@@ -113,7 +117,7 @@ class Pool:
         ceiling = nation(self.own.game, deposit.land).ceilings.get(science)
         return ceiling is not None and self._serving[deposit.land, science] >= ceiling
 
-    def deposits(self, science: Lore) -> list[Deposit]:
+    def _deposits(self, science: Lore) -> list[Deposit]:
         """Those that are good for least else come first."""
         idle = (each for each in self.own.deposits if science in each.sciences and each.id not in self.busy)
         usable = (each for each in idle if not self.own.cut_off(each) and not self.at_ceiling(each, science))
@@ -154,12 +158,15 @@ class Pool:
         self, sciences: Sequence[Lore], held: Mapping[Lore, str], chosen: Mapping[Lore, str]
     ) -> dict[Lore, str]:
         def worth(picked: dict[Lore, Deposit]) -> tuple[int, ...]:
-            wanted = Counter(self.own.site(each) for science, each in picked.items() if science != ANCIENT)
+            sites = [self.own.site(each) for science, each in picked.items() if science != ANCIENT]
+            short = sum(max(0, sites.count(site) - self.workers[site]) for site in set(sites))
             kept = sum(held.get(science) == each.id for science, each in picked.items())
-            return len(picked), -(wanted - self.workers).total(), kept
+            return len(picked), -short, kept
 
         lists = {lore: _shortlist(self.deposits(lore), held.get(lore), chosen.get(lore)) for lore in sciences}
-        distinct = (each for each in _combinations(lists) if len({one.id for one in each.values()}) == len(each))
+        distinct = (
+            each for each in _combinations(lists, spare=True) if len({one.id for one in each.values()}) == len(each)
+        )
         return {science: each.id for science, each in max(distinct, key=worth).items()}
 
     def short_of_workers(self, team: Team) -> Counter[str]:
@@ -198,7 +205,7 @@ def _shortlist(free: list[Candidate], held: str | None, chosen: str | None) -> l
     return [each for place, each in enumerate(free) if place < SHORTLIST or each.id == held]
 
 
-def _combinations(lists: Mapping[Lore, Sequence[T]]) -> Iterator[dict[Lore, T]]:
-    """One for each science, or none."""
-    for picks in product(*([*each, None] for each in lists.values())):
+def _combinations(lists: Mapping[Lore, Sequence[T]], *, spare: bool = False) -> Iterator[dict[Lore, T]]:
+    """One for each science, or if `spare`, perhaps none."""
+    for picks in product(*([*each, None] if spare or not each else [*each] for each in lists.values())):
         yield {science: pick for science, pick in zip(lists, picks, strict=True) if pick is not None}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from app.rules.command import Action, Barred, Focus, offer
 from app.rules.entries import counted
 from app.rules.hawkmoon.realm.diplomacy import Accept, CallIn, EndPact, Repay
-from app.rules.hawkmoon.realm.errands import Sell, Serve
+from app.rules.hawkmoon.realm.errands import MOST_WORKS, Sell, Serve
 from app.rules.hawkmoon.realm.holdings import Holdings, Order, full_catalogue, objection
 from app.rules.hawkmoon.realm.muster import Choices, Pool
 from app.rules.hawkmoon.realm.nation import calendar, free_troops, nation
@@ -74,17 +74,14 @@ def _orders(own: Holdings) -> Iterator[Action]:
     plans = [Plan(pool, task, device, 1, Choices()) for device in devices for task in open_tasks(own, device)]
     lacking = [(len(plan.unmet()), plan) for plan in plans]
     for count, plan in lacking:
-        if not count:
-            yield from _legal(
-                own, "Project", title_of(plan), Begin(type="begin", device=plan.device.id, task=plan.task)
-            )
+        if not count and not own.estate.halted and len(own.works) < MOST_WORKS:
+            order = Begin(type="begin", side=own.side, device=plan.device.id, task=plan.task)
+            yield offer(title_of(plan), order, own.side, "Project")
     # While something is on its way, or an offer is out, more of the same would only be waste.
     if own.works or any(pact.side == own.side and not pact.agreed for pact in pacts_of(own.game, own.side)):
         return
-    nearest = min((pair for pair in lacking if pair[0]), key=lambda pair: pair[0], default=None)
-    for way in (
-        way for each in (nearest[1].checklist() if nearest else ()) for lack in each["lacks"] for way in lack["ways"]
-    ):
-        if "barred" not in way:
+    if nearest := min((pair for pair in lacking if pair[0]), key=lambda pair: pair[0], default=None):
+        lacks = [lack for requisite in nearest[1].checklist() for lack in requisite["lacks"]]
+        for way in (way for lack in lacks for way in lack["ways"] if "barred" not in way):
             label = f"{way['kind']}: {way['label']} ({way['hint']})"
             yield Action(label=label, command=way["command"], choices={}, group="Project", side=own.side)

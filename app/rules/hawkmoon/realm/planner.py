@@ -53,7 +53,11 @@ class Plan:
         self.own, self.pool = pool.own, pool
         self.task, self.device, self.count, self.chosen = task, device, count, chosen
         self.need = need_of(self.own, task, device)
-        self.team = self.pool.muster(self.need, held or Team(), chosen)
+        self.team = (
+            pool.best(self.need)
+            if (held, chosen) == (None, Choices())
+            else pool.muster(self.need, held or Team(), chosen)
+        )
         self.staffed = len(self.team.staff) == len(self.need.sciences)
 
     @cached_property

@@ -210,7 +210,8 @@ def _reckon(play: Ruling) -> None:
         parts = ", ".join(f"{each['name'].lower()} {each['value']}" for each in renown(own))
         results.append(Result(text=f"{own.nation.name}: {scores[own.side]}" + (f" ({parts})" if parts else "")))
     play.log(Event(kind="war", title="Renown", text="; ".join(each["text"] for each in results), results=results))
-    best = max(scores.values())
-    winners = [side for side, score in scores.items() if score == best]
-    names = listed([nation(play, side).name for side in winners])
-    end(play, winners, f"The age ends. {names} {'has' if len(winners) == 1 else 'share'} the most renown, {best}.")
+    leaders = [own for own in sides if scores[own.side] == max(scores.values())]
+    winners = [own for own in leaders if own.estate.gold == max(each.estate.gold for each in leaders)]
+    text = f"{listed([own.nation.name for own in winners])} {'has' if len(winners) == 1 else 'share'} the most renown"
+    tie = ", and of those tied, the most gold" if len(leaders) > len(winners) else ""
+    end(play, [own.side for own in winners], f"The age ends. {text}, {max(scores.values())}{tie}.")
