@@ -7,6 +7,7 @@ from typing import Any
 from fastapi import Request
 from starlette.datastructures import FormData, UploadFile
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from app.api.access import Parts
 from app.play.limits import CAMPAIGN_BYTES, COMMAND_BYTES, SHEETS_BYTES, UPLOAD_HEADROOM, TooLarge, in_units
@@ -39,6 +40,8 @@ async def received(request: Request, server: Parts) -> AsyncIterator[FormData]:
     except HTTPException as error:
         unread = Malformed(f"The upload could not be read. {error.detail}")
         raise too_large(request.url.path) if error.status_code == 413 else unread from None
+    except ClientDisconnect:
+        raise Malformed("The upload broke off.") from None
     try:
         yield form
     finally:

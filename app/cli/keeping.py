@@ -15,7 +15,7 @@ from app.campaigns.archive.importing import import_campaign
 from app.campaigns.archive.layout import LeftOut, file_name
 from app.campaigns.campaigns import campaigns_of, membership
 from app.campaigns.people import the_host
-from app.cli.opening import DataDir, Opened, database_place, fail, opened, settings_with
+from app.cli.opening import DataDir, Opened, database_place, fail, opened, reason_for, settings_with
 from app.rules.refusals import Refusal
 from app.store.backup import SUFFIX, Backup, back_up
 from app.store.database import FAULTS
@@ -33,7 +33,7 @@ def _explained() -> Iterator[None]:
     except Refusal as error:
         fail(str(error))
     except FAULTS as error:
-        fail(f"That failed, and nothing was changed: {str(getattr(error, 'orig', error)).splitlines()[0]}")
+        fail(f"That failed ({reason_for(error)}), and nothing was changed.")
 
 
 def _run(

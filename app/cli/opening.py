@@ -25,6 +25,10 @@ def fail(sentence: str) -> NoReturn:
     raise typer.Exit(1)
 
 
+def reason_for(error: Exception) -> str:
+    return str(getattr(error, "orig", error)).partition("\n")[0]
+
+
 def settings_with(public_url: str | None = None) -> Settings:
     try:
         return Settings(public_url=public_url) if public_url else Settings()
@@ -83,7 +87,7 @@ async def opened(place: Place, *, migrate: bool = True) -> AsyncIterator[Opened]
             if migrate:
                 await _migrate(database, revision, backups)
         except (*FAULTS, ValueError) as error:
-            reason = str(getattr(error, "orig", error)).partition("\n")[0]
+            reason = reason_for(error)
             fail(f"Cannot use the database ({reason}): check SANDTABLE_DATABASE_URL, and that PostgreSQL is running.")
         yield Opened(database, backups, revision)
     finally:

@@ -11,8 +11,8 @@ import orjson
 
 from app.rules.refusals import Malformed
 
-LONGEST = 32 * 1024 * 1024
-"""Bytes that may be in memory as one piece: a directory, a manifest, a document or a commit."""
+LONGEST = 64 * 1024 * 1024
+"""Bytes that may be in memory as one piece: a manifest, a document or a commit."""
 
 _DAMAGE = (BadZipFile, zlib.error, struct.error, EOFError, KeyError, ValueError, TypeError, RuntimeError, OSError)
 
@@ -25,7 +25,7 @@ class _Sipped:
         self.seek, self.tell, self.seekable = file.seek, file.tell, file.seekable
 
     def read(self, size: int = -1) -> bytes:
-        return self._file.read(min(size, LONGEST // 8))
+        return self._file.read(min(size, LONGEST // 16))
 
 
 class Archive:

@@ -127,6 +127,16 @@ def test_an_upload_is_refused_before_any_of_it_is_sent(server, length, signed, s
         assert line.recv(100).split()[1] == status
 
 
+def test_an_upload_that_breaks_off_is_no_fault_of_the_servers(server):
+    head = f"Authorization: Bearer {server.host.token}\r\nContent-Type: multipart/form-data; boundary=x\r\n"
+    with socket.create_connection(("127.0.0.1", server.port), timeout=10) as line:
+        line.sendall(
+            f"POST /api/v1/campaigns/import HTTP/1.1\r\nHost: here\r\n{head}Content-Length: 99\r\n\r\n".encode()
+        )
+    server.campaign()
+    assert "ClientDisconnect" not in server.console
+
+
 @pytest.fixture(scope="module")
 def file(server):
     table = server.table()

@@ -95,7 +95,7 @@ async def chunks(database: Database, manifest: Manifest) -> AsyncIterator[bytes]
         for table in manifest.tables:
             heading = ZipInfo(history_name(table.id), time.localtime()[:6])
             heading.compress_type = ZIP_DEFLATED
-            with archive.open(heading, "w") as member:
+            with archive.open(heading, "w", force_zip64=True) as member:
                 version = 0
                 while version < table.commits:
                     page, log = await _page(database, table, version)

@@ -1,10 +1,11 @@
 """Reading a campaign's file, and checking all of it as it goes. This blocks, so it is for a thread."""
 
 import hashlib
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import IO, Any
+from typing import IO, Any, cast
 
 import orjson
 
@@ -79,7 +80,7 @@ class CampaignFile:
     def batches(self) -> Iterator[Batch]:
         for old, table in zip(self._old.tables, self.manifest.tables, strict=True):
             with self._archive.checking(f"the history of {table.name}"), self._archive.open(history_name(old.id)) as f:
-                yield from self._history(table, f)
+                yield from self._history(table, io.BufferedReader(cast(io.RawIOBase, f), BATCH_BYTES))
         # Last and in order: other campaigns share these rows, and would wait for this transaction.
         for digest, shape in sorted(self._pinned, key=lambda pin: pin[0]):
             with self._archive.checking("a table's rules or map"):
