@@ -69,6 +69,12 @@ class Line:
     kit: str = ""
 
     @property
+    def could_be_skills(self) -> bool:
+        """Though the rules know none of them, as in `Bribery 1, Liaison 2`."""
+        found = [_SKILL.fullmatch(each) for each in items(self.kit)]
+        return not self.label and 2 * sum(bool(each and len(each[3]) == 1) for each in found) > len(found)
+
+    @property
     def could_be_name(self) -> bool:
         return self.label == "name" or bool(self.kit and not self.label and not self.skills)
 
@@ -130,7 +136,7 @@ def _is_profile(words: Words, token: re.Match[str], age: re.Match[str] | None) -
 def _the_rest(words: Words, line: Line, text: str) -> None:
     found = [_SKILL.fullmatch(each) for each in items(_RUN_ON.sub(",", text))]
     known = any(each and words.is_skill(each[1]) for each in found)
-    dashed = found and all(each and "-" in each[2] and len(each[3]) == 1 for each in found)
+    dashed = found and all(each and "-" in each[2] and len(each[3]) == 1 and "TL" not in each[1] for each in found)
     if line.label in SKILL_LABELS or (not line.label and (known or dashed)):
         line.skills = text
     elif line.label == "name" or line.label in KIT_LABELS:

@@ -67,6 +67,8 @@ def _where_named(block: list[Line]) -> int:
 
 def _character(words: Words, block: list[Line]) -> CharacterDraft:
     draft = CharacterDraft(block[0].where, next((line.name for line in block if line.name), ""))
+    if not any(line.skills for line in block) and (line := next((x for x in block if x.could_be_skills), None)):
+        line.skills, line.kit = line.kit, ""
     for line in block:
         if line.profile:
             draft.profile(line.profile, line.where)

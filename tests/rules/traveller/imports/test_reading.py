@@ -104,6 +104,11 @@ def test_the_ways_to_write_a_level():
     }
 
 
+def test_skills_that_the_rules_lack_are_told_from_gear():
+    [ada] = made("Ada 777777\nBribery 1, Liaison 2\nShip shares 2\nRadio TL-8")
+    assert (ada.skills, ada.gear) == ({"Bribery": 1, "Liaison": 2}, ("Ship shares 2", "Radio TL-8"))
+
+
 def test_several_in_one_paste_with_no_blank_lines():
     first, second, third = made(
         "1. Sir Ode of Mora  9GH7CJ-A  Age 50\n[Human]\n[Homeworld: Mora AA99AC7-F]\nNoble (8 terms) Cr5000\nAdmin-1\n"
