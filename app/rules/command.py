@@ -35,6 +35,13 @@ class Sector(TypedDict):
     width: float
 
 
+class Course(Line):
+    """Where a unit would end its move, and which way it would face."""
+
+    unit: str
+    heading: float
+
+
 class Spread(TypedDict):
     label: str
     chances: list[float]
@@ -53,6 +60,8 @@ class Odds(TypedDict):
     line: NotRequired[Line]
     rings: NotRequired[list[Ring]]
     sector: NotRequired[Sector]
+    courses: NotRequired[list[Course]]
+    cost: NotRequired[str]
 
 
 class Route(TypedDict):

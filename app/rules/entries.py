@@ -34,6 +34,9 @@ class Roll(TypedDict):
     result: NotRequired[str]
     under: NotRequired[int]
     """For a percentile roll, the most that succeeds. Its modifiers add up to this, and leave the total alone."""
+    step: NotRequired[str]
+    """Its place in the rulebook's sequence, such as 5b. An entry whose rolls have this shows each on a line."""
+    success: NotRequired[bool]
 
 
 class Result(TypedDict):
@@ -47,6 +50,11 @@ class Shot(TypedDict):
     start: Point
     end: Point
     hit: bool
+
+
+class Area(TypedDict):
+    centre: Point
+    radius: float
 
 
 class Volley(TypedDict):
@@ -74,6 +82,9 @@ class Mission(TypedDict):
     spotter: NotRequired[str]
     guns: NotRequired[list[str]]
     ammunition: NotRequired[str]
+    rounds: NotRequired[int]
+    """Where a game counts shells rather than volleys."""
+    shot_down: NotRequired[int]
 
 
 class Event(TypedDict):
@@ -94,6 +105,8 @@ class Event(TypedDict):
     places: NotRequired[list[str]]
     """Hexes that it is about."""
     paths: NotRequired[list[list[str]]]
+    area: NotRequired[Area]
+    """Where it happened, on a measured map."""
     mission: NotRequired[Mission]
     follows: NotRequired[list[str]]
     """The fire missions whose result it tells."""

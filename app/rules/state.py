@@ -47,12 +47,14 @@ class State:
             if old := self.entities.get(key):
                 for file in old.files():
                     del self._files[file][key]
+                if type(entity) is not type(old):
+                    del self._by_type[type(old)][key]
             if entity is not None:
                 self.entities[key] = self._by_type[type(entity)][key] = entity
                 for file in entity.files():
                     self._files[file][key] = entity
             elif old:
-                del self.entities[key], self._by_type[type(old)][key]
+                del self.entities[key]
 
     def filed(self, file: str) -> Mapping[str, Entity]:
         return self._files.get(file, _EMPTY)

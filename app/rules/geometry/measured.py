@@ -1,11 +1,11 @@
 """A map with no grid: its terrain, and what that does to a straight line."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -15,6 +15,7 @@ from app.rules.refusals import Malformed
 
 Kind = Literal["hill", "woods", "building", "crest", "river", "road"]
 AREAS = ("hill", "woods", "building")
+LANES = ("river", "road")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +43,8 @@ class MeasuredMap:
     measure: str
     features: tuple[Feature, ...]
     labels: tuple[Label, ...] = ()
+    lane: float = 0
+    """The width of its roads and rivers, where the rules measure them."""
 
     def holds(self, point: Point) -> bool:
         return 0 <= point[0] <= self.width and 0 <= point[1] <= self.height
@@ -70,6 +73,22 @@ class MeasuredMap:
     def inside(self, kind: Kind, point: Point) -> bool:
         return bool(shapely.contains_xy(self._shapes[kind], *point))
 
+    def touches(self, kind: Kind, start: Point, end: Point) -> bool:
+        """Much quicker than `depth` or `crossings`."""
+        return bool(shapely.intersects(self._shapes[kind], shapely.linestrings([start, end])))
+
+    def meets_off_road(self, kind: Kind, start: Point, end: Point) -> float | None:
+        """How far along the line it first comes on that kind of feature, where no road or bridge runs through it."""
+        shape, line = self._off_road[kind], shapely.linestrings([start, end])
+        if not shapely.intersects(shape, line):
+            return None
+        return min(math.dist(start, point) for point in shapely.get_coordinates(shapely.intersection(shape, line)))
+
+    @cached_property
+    def memos(self) -> dict[Hashable, Any]:
+        """For what a game works out from the terrain alone. Tables with the same terrain share it."""
+        return {}
+
     @cached_property
     def sightline(self) -> Callable[[Point, Point], Sightline]:
         """Remembered, since the same lines are asked about again and again until someone moves."""
@@ -85,11 +104,19 @@ class MeasuredMap:
 
     @cached_property
     def _shapes(self) -> dict[Kind, BaseGeometry]:
-        return {
-            "woods": shapely.union_all([shapely.Polygon(outline) for outline in self.outlines("woods")]),
-            "building": shapely.union_all([shapely.Polygon(outline) for outline in self.outlines("building")]),
-            "crest": shapely.union_all([shapely.LineString(outline) for outline in self.outlines("crest")]),
-        }
+        shapes: dict[Kind, BaseGeometry] = {}
+        for kind in get_args(Kind):
+            shape = shapely.Polygon if kind in AREAS else shapely.LineString
+            whole = shapely.union_all([shape(outline) for outline in self.outlines(kind)])
+            shapes[kind] = whole.buffer(self.lane / 2) if kind in LANES else whole
+        shapely.prepare(list(shapes.values()))
+        return shapes
+
+    @cached_property
+    def _off_road(self) -> dict[Kind, BaseGeometry]:
+        shapes = {kind: shape.difference(self._shapes["road"]) for kind, shape in self._shapes.items()}
+        shapely.prepare(list(shapes.values()))
+        return shapes
 
 
 def _smooth(points: list[Point], *, closed: bool) -> list[Point]:

@@ -50,6 +50,8 @@ class Booster:
 class Design:
     name: str
     symbol: str
+    card: str | None = None
+    """Its unit card in The Crucible, so that one vehicle serves both games."""
     speed: int
     """km/h."""
     agility: int

@@ -7,7 +7,7 @@ from typing import Literal
 
 from app.rules.dice.sums import at_least, chances
 from app.rules.entries import Chance, Modifier, modifier, net, nonzero
-from app.rules.geometry.plane import Point, bearing, turn
+from app.rules.geometry.plane import Point, arc
 from app.rules.refusals import Refusal
 from app.rules.traveller.chain import chain_dms
 from app.rules.traveller.character import characteristic_dm
@@ -26,9 +26,7 @@ RUN = 10
 
 
 def facing_struck(target: Unit, origin: Point) -> Facing:
-    """Four arcs of 90°. On the line between two, the front or the rear is struck."""
-    angle = turn(target.heading, bearing(target.position, origin))
-    return "front" if abs(angle) <= 45 else "rear" if abs(angle) >= 135 else "right" if angle > 0 else "left"
+    return arc(target.position, target.heading, origin)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -188,7 +188,7 @@ class PlayCharacter(Command):
             raise Forbidden("Only a GM can move a character from one player to another.")
         if self.seat and self.seat not in play.seats:
             raise Unknown("There is no such seat in this campaign.")
-        if character.lent_to and not isinstance(character, Crew):
+        if character.away:
             raise Refusal(f"{character.name} is away in an encounter.")
         require_no_pause(play)
         for each in team_of(play, character) if isinstance(character, Crew) else [character]:
