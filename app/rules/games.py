@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from app.rules.crucible.ruleset import Crucible
 from app.rules.goss.ruleset import Goss
 from app.rules.hawkmoon.skirmish.ruleset import Skirmish
 from app.rules.refusals import Unknown
@@ -11,7 +12,7 @@ from app.rules.traveller.scene.ruleset import BETWEEN_FIGHTS, Scene
 
 ROSTER: tuple[Ruleset[Any, Any], Scenario] = (Scene(), BETWEEN_FIGHTS)
 """Each campaign has one table of this, which keeps its roster."""
-GAMES: tuple[Ruleset[Any, Any], ...] = (Traveller(), Goss(), Skirmish(), ROSTER[0])
+GAMES: tuple[Ruleset[Any, Any], ...] = (Traveller(), Crucible(), Goss(), Skirmish(), ROSTER[0])
 RULESETS: dict[str, Ruleset[Any, Any]] = {ruleset.id: ruleset for ruleset in GAMES}
 
 

@@ -57,9 +57,11 @@ async def earlier_entries(before: str, at: Seated) -> Response:
 
 
 @router.get("/card")
-async def show_card(request: Request, at: Seated, group: str | None = None, place: Hex = None) -> Response:
+async def show_card(
+    request: Request, at: Seated, group: str | None = None, place: Hex = None, unit: str | None = None
+) -> Response:
     command = command_from(request.query_params) if "command" in request.query_params else None
-    values = card(at.table.game(at.actor), place and at.table.board.terrain.spot(place), group, command)
+    values = card(at.table.game(at.actor), place and at.table.board.terrain.spot(place), unit, group, command)
     return page(f"{at.table.board.ruleset.id}/card.html", **scene(at.table, at.actor), **values)
 
 

@@ -7,19 +7,19 @@ import { tableUrl } from "./sending.js";
 const LEAST_REACH_PX = 45;
 const card = $("#card");
 const form = () => $("#card-form");
-let shown = null; // { at, group, command }, any of which may be missing
+let shown = null; // { at, unit, group, command }, any of which may be missing
 let byKeyboard = false;
 let framed;
 
-function show(wanted) {
+export function show(wanted) {
   // Until the new card comes, the old one must not send something that it does not show.
-  if (wanted.group !== shown?.group || wanted.at !== shown?.at) $("#confirm")?.toggleAttribute("disabled", true);
+  if (wanted.group !== shown?.group || wanted.at !== shown?.at || wanted.unit !== shown?.unit) $("#confirm")?.toggleAttribute("disabled", true);
   shown = wanted;
   const values = JSON.parse(JSON.stringify({ ...wanted, command: JSON.stringify(wanted.command) }));
   return htmx.ajax("GET", `${tableUrl}/card`, { source: card, target: card, swap: "none", values });
 }
 
-const vary = (fields) => show({ ...shown, command: { ...shown.command, ...fields } });
+export const vary = (fields) => show({ ...shown, command: { ...shown.command, ...fields } });
 
 /** While a destination is wanted, an unlit hex with none of one's own in it is tried too, for the reason why not. */
 export function showHex(at) {
@@ -53,10 +53,10 @@ function yieldFocus(button, event) {
 }
 
 on("click", "[data-group]", (button, event) => {
-  const { at, group } = button.dataset;
+  const { at, unit, group } = button.dataset;
   yieldFocus(button, event);
   if (at) frame([at]);
-  show({ at, group, command: JSON.parse(button.value) });
+  show({ at, unit: $("[data-card]") ? unit : undefined, group, command: JSON.parse(button.value) });
 });
 on("click", "[data-set]", (element, event) => {
   yieldFocus(element, event);
@@ -80,13 +80,13 @@ on("htmx:after:settle", "#controls", () => {
 on("htmx:after:swap", "#card", () => {
   if (!form()) return void (shown = null);
   const command = form().querySelector("[name=command][type=hidden]")?.value;
-  shown = { at: shown?.at, group: form().dataset.showing || undefined, command: command && JSON.parse(command) };
+  shown = { at: shown?.at, unit: shown?.unit, group: form().dataset.showing || undefined, command: command && JSON.parse(command) };
   if (form().dataset.frame && framed !== shown.at) frame(form().dataset.frame.split(" "));
   framed = form().dataset.frame && shown.at;
   if (byKeyboard) $("#confirm")?.focus();
   byKeyboard = false;
   const reach = form().dataset.reach && JSON.parse(form().dataset.reach);
-  if (reach && reach.radius * pixels() < LEAST_REACH_PX) lookAt(reach.centre, (2 * LEAST_REACH_PX) / reach.radius);
+  if (reach && !$(".dragging") && reach.radius * pixels() < LEAST_REACH_PX) lookAt(reach.centre, (2 * LEAST_REACH_PX) / reach.radius);
   // Keep off whatever the card is about.
   card.classList.remove("aside");
   const about = ($("#preview .reach") ?? $("#preview .goal"))?.getBoundingClientRect();

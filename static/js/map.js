@@ -2,7 +2,7 @@
 import { $, on } from "./dom.js";
 import { grid } from "./hexes.js";
 
-const SLIP_PX = 6; // a press that moves further is a drag, not a click
+export const SLIP_PX = 6; // a press that moves further is a drag, not a click
 const map = $("#map");
 const svg = map.querySelector("svg");
 const { width, height } = svg.viewBox.baseVal;
@@ -39,7 +39,7 @@ export function lookAt([x, y], wantedPixels = pixels()) {
   panzoom.pan((width / 2 - x) * fit(), (height / 2 - y) * fit());
 }
 
-/** Clicks and taps on the map, with the place and the unit there, if any. */
+/** Clicks and taps on the map, with the place, the unit there if any, and whether Shift is down. */
 export function onPoint(handle) {
   let press;
   viewport.addEventListener("pointerdown", (event) => (press = event), true);
@@ -47,7 +47,7 @@ export function onPoint(handle) {
     if (event.target.closest(".zoom") || !press) return;
     if (Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > SLIP_PX) return event.stopPropagation();
     if (event.target.closest("[data-set], [data-notice]")) return;
-    handle(pointAt(event), press.target.closest("[data-piece]"));
+    handle(pointAt(event), press.target.closest("[data-piece]"), event.shiftKey);
   });
 }
 

@@ -9,7 +9,7 @@ const SYMBOLS = 26;
 const OPENING = 72;
 const CLEARANCE = 80; // pixels that the prompt and the buttons take
 
-function draw(name, attributes, text = "") {
+export function draw(name, attributes, text = "") {
   const element = document.createElementNS("http://www.w3.org/2000/svg", name);
   for (const [key, value] of Object.entries(attributes)) element.setAttribute(key, value);
   element.textContent = text;

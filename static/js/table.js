@@ -14,7 +14,7 @@ let lastStrayKey = 0;
 
 const closeMore = () => $(".more")?.removeAttribute("open");
 
-onPoint((point, piece) => {
+onPoint((point, piece, adding) => {
   const unit = piece?.dataset.piece;
   if (toolPoint(point, unit)) return;
   if (grid) {
@@ -22,6 +22,8 @@ onPoint((point, piece) => {
     closeRecap();
     return hexAt(point) ? showHex(hexAt(point)) : closeCard();
   }
+  // A game whose units have cards of their own says for itself what pointing at one means.
+  if (piece?.matches("[data-card]")) return piece.dispatchEvent(new CustomEvent("pointed", { bubbles: true, detail: { point, adding } }));
   const aimed = unit && $(`#controls [data-target="${unit}"]`);
   if ((!aimed && offerPoint(point)) || !unit) return;
   const sheet = document.getElementById(`sheet-${unit}`);

@@ -49,6 +49,10 @@ class MeasuredMap:
     def holds(self, point: Point) -> bool:
         return 0 <= point[0] <= self.width and 0 <= point[1] <= self.height
 
+    def nearest(self, point: Point) -> Point:
+        """That is on the map."""
+        return max(0, min(self.width, point[0])), max(0, min(self.height, point[1]))
+
     def spot(self, position: Point | str) -> Point:
         """A position from a command."""
         if isinstance(position, str) or not self.holds(position):

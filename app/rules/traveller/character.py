@@ -7,6 +7,7 @@ from typing import Any, Literal, NotRequired, Self
 from typing_extensions import TypedDict
 
 from app.rules.audience import Audience
+from app.rules.game import Game
 from app.rules.lending import Lendable
 from app.rules.refusals import Forbidden, Refusal, Unknown
 from app.rules.state import Projection
@@ -252,7 +253,7 @@ def at_home(asset: Lendable) -> None:
         raise Refusal(f"{asset.name} is away in an encounter, until the GM carries its results to the roster.")
 
 
-def seen_character(game: Anywhere, key: str) -> Character:
+def seen_character(game: Game[Any, Any], key: str) -> Character:
     character = game.find(Character, key)
     if character is None or not character.visible_to(game.actor.audience):
         raise Unknown("There is no such character.")

@@ -7,11 +7,12 @@ from typing import Any, Literal, NotRequired, Self
 from typing_extensions import TypedDict
 
 from app.rules.audience import Audience
+from app.rules.game import Game
 from app.rules.lending import Lendable
 from app.rules.state import Projection
 from app.rules.traveller.character import Character, Track, WeaponView, weapon_view
 from app.rules.traveller.design import Design, Facing, Post, Station
-from app.rules.traveller.tables import Anywhere, Rung
+from app.rules.traveller.tables import Rung
 
 Condition = Literal["fighting", "disabled", "destroyed"]
 UNHARMED = Rung()
@@ -168,14 +169,14 @@ def new_machine(key: str, name: str, design: Design) -> Machine:
     )
 
 
-def occupants(game: Anywhere, machine: Machine) -> list[Character]:
+def occupants(game: Game[Any, Any], machine: Machine) -> list[Character]:
     """The people in it, by post and then by name, with passengers last."""
     posts = [*machine.design.posts, ()]
     people = (each for each in game.filed(Character, f"aboard {machine.id}") if not getattr(each, "ai", False))
     return sorted(people, key=lambda each: (posts.index(each.stations), each.name))
 
 
-def vacant_posts(game: Anywhere, machine: Machine) -> list[Post]:
+def vacant_posts(game: Game[Any, Any], machine: Machine) -> list[Post]:
     """One whose holder cannot act counts as vacant."""
     posts = list(machine.design.posts)
     for each in occupants(game, machine):
@@ -184,5 +185,5 @@ def vacant_posts(game: Anywhere, machine: Machine) -> list[Post]:
     return posts
 
 
-def has_room(game: Anywhere, machine: Machine) -> bool:
+def has_room(game: Game[Any, Any], machine: Machine) -> bool:
     return len(occupants(game, machine)) < len(machine.design.posts) + machine.design.passengers

@@ -1,0 +1,45 @@
+"""Strip mines, which fire by themselves."""
+
+import math
+from dataclasses import dataclass
+
+from app.rules.crucible.chances import Salvo, fire_chances, salvo
+from app.rules.crucible.damage import Strike
+from app.rules.crucible.sight import Sight
+from app.rules.crucible.tables import Battle, Battling
+from app.rules.crucible.trials import Trial
+from app.rules.crucible.unit import Unit, by_distance, card_of, known_enemies
+from app.rules.entries import Shot
+from app.rules.procedure import Step
+
+
+def mine_shot(game: Battle, vehicle: Unit, target: Unit) -> Salvo:
+    mines = game.rules.mines
+    return salvo(game, mines.weapon, Trial(name="Automatic", needs=mines.roll), vehicle.position, target)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StripMines(Step):
+    """As the enemy's movement ends, each vehicle's make one shot, at the nearest TU that they could harm."""
+
+    kind = "strip_mines"
+
+    side: str
+    """Which has just moved."""
+
+    def run(self, play: Battling) -> None:
+        armed = [each for each in known_enemies(play, self.side) if card_of(play, each).strip_mines]
+        for key in (each.id for each in armed):
+            vehicle, sight = play.get(Unit, key), Sight(play)
+            near = [
+                each
+                for each in known_enemies(play, vehicle.side)
+                if math.dist(each.position, vehicle.position) <= play.rules.mines.range
+                and sight.clear(vehicle.position, each.position)
+                and fire_chances(play.rules, [mine_shot(play, vehicle, each)], infantry=each.infantry)["harmed"]
+            ]
+            if near:
+                target, strike = by_distance(near, vehicle)[0], Strike(play)
+                strike.fire(target, [mine_shot(play, vehicle, target)])
+                event = strike.event("fire", vehicle.side, f"{vehicle.name}'s strip mines fire on {target.name}")
+                play.log(event | {"shot": Shot(start=vehicle.position, end=target.position, hit=bool(strike.hits))})
