@@ -1,9 +1,10 @@
 // Models on a tabletop: picking one, dragging it, and ringing those that can still act.
-import { offerPoint, show, vary } from "./card.js";
+import { closeCard, offerPoint, show, vary } from "./card.js";
 import { $, on } from "./dom.js";
-import { inView, lookAt, pointAt, SLIP_PX, viewport } from "./map.js";
+import { inView, lookAt, pixels, pointAt, SLIP_PX, viewport } from "./map.js";
 import { draw } from "./marks.js";
 
+const FINGER_PX = 22;
 const form = () => $("#card-form");
 const model = (unit) => $(`[data-piece="${unit}"]`);
 const placeOf = (piece) => piece.getAttribute("transform").match(/-?[\d.]+/g).map(Number);
@@ -14,7 +15,17 @@ function bringIntoView(point) {
   if (point[0] < west || point[0] > east || point[1] < north || point[1] > south) lookAt(point);
 }
 
-on("pointed", "[data-card]", (piece, { detail: { point, adding } }) => {
+/** On a phone a model is smaller than a finger. */
+function nearest([x, y]) {
+  const gap = (piece) => Math.hypot(placeOf(piece)[0] - x, placeOf(piece)[1] - y) * pixels();
+  const near = [...document.querySelectorAll("[data-card]:has(.callsign)")].filter((piece) => gap(piece) < FINGER_PX);
+  return near.sort((one, other) => gap(one) - gap(other))[0];
+}
+
+document.addEventListener("pointed", ({ detail: { point, piece, adding } }) => {
+  if (!piece && offerPoint(point)) return;
+  piece ??= nearest(point);
+  if (!piece) return closeCard();
   const { piece: unit, side } = piece.dataset;
   const { showing, side: acting } = form()?.dataset ?? {};
   const choice = $(`#card [data-for="${unit}"]`) ?? (adding && $(`#card [data-joins="${unit}"]`));

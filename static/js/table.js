@@ -22,8 +22,8 @@ onPoint((point, piece, adding) => {
     closeRecap();
     return hexAt(point) ? showHex(hexAt(point)) : closeCard();
   }
-  // A game whose units have cards of their own says for itself what pointing at one means.
-  if (piece?.matches("[data-card]")) return piece.dispatchEvent(new CustomEvent("pointed", { bubbles: true, detail: { point, adding } }));
+  // A game whose units have cards of their own says for itself what pointing means.
+  if ($("[data-card]")) return document.dispatchEvent(new CustomEvent("pointed", { detail: { point, piece, adding } }));
   const aimed = unit && $(`#controls [data-target="${unit}"]`);
   if ((!aimed && offerPoint(point)) || !unit) return;
   const sheet = document.getElementById(`sheet-${unit}`);

@@ -86,3 +86,16 @@ def test_the_recap_is_what_a_seat_was_told_since_its_last_move(table):
         "Reserve is seen at 0503.",
     ]
     assert axis.bot.get(f"{table.path}/routes", at="0503")[0]["path"][-1] == "0503"
+
+
+def test_the_crucibles_missions_are_in_the_same_log_and_csv(server):
+    table = server.table("kawana-hybrid")
+    table.gm.do({"type": "begin", "faces": [1, 1, 1, 6, 2, 2, 2, 3, 3]})
+    table.gm.do({"type": "end_phase", "turn": 1, "phase": "movement"})
+    table.gm.do({"type": "fire_mortar", "unit": table.id_of("Ridge mortar"), "to": [70, 60]})
+    while table.gm.view()["turn"]["number"] == 1:
+        table.gm.do(table.gm.actions()[-1]["command"])
+    for chair in (table.gm, table.spectator, *table.players.values()):
+        [card] = chair.bot.get(f"{table.path}/missions")["missions"]
+        assert (card["mission"]["guns"], card["mission"]["rounds"]) == (["Ridge mortar"], 3)
+    assert "Mortar fire" in table.gm.bot.request("GET", f"{table.path}/missions.csv").text

@@ -51,3 +51,30 @@ def test_a_damaged_vehicle_starts_its_next_encounter_damaged(table):
     assert second.gm.view()["units"][gladius]["armour"]["front"]["now"] == 96
     assert "in an encounter already" in third.gm.attempt(borrow).json()["detail"]
     assert between_fights(table.campaign, table.gm.bot).attempt(borrow).status_code == 409
+
+
+def test_wounds_from_a_hybrid_battle_are_on_the_sheet_at_the_next_traveller_table(server):
+    battle = server.table("kawana-hybrid")
+    roster = between_fights(battle.campaign, battle.gm.bot)
+    roster.do({"type": "save_character", "pattern": "wager"})
+    roster.do({"type": "add_vehicle", "design": "ursa", "name": "Blue Three"})
+    [hans], [tank] = roster.view()["crew"], roster.view()["vehicles"]
+    battle.gm.do({"type": "borrow", "assets": [hans, tank], "side": "slammers"})
+    assert battle.gm.view()["crew"][hans]["unit"] == tank
+
+    gladius = battle.id_of("Gladius")
+    battle.gm.do({"type": "place", "unit": gladius, "position": [41, 92]})
+    battle.gm.do({"type": "begin", "faces": [1, 1, 1, 6, 2, 2, 2, 3, 3]})
+    for phase in ("orders", "movement"):
+        if battle.gm.view()["turn"]["phase"] == phase:
+            battle.gm.do({"type": "end_phase", "turn": 1, "phase": phase, "faces": [1] * 3})
+    # One hit with no Overkill destroys it. The driver gets clear, and Hans takes 3d6.
+    faces = [6, 1, 1, 5, 6, 6, 1, 1, 2, 2, 1]
+    battle.gm.do({"type": "fire", "unit": gladius, "target": tank, "weapons": ["main"], "faces": faces})
+    battle.gm.do({"type": "finish"})
+    battle.gm.do({"type": "settle"})
+    assert roster.view()["vehicles"][tank]["condition"] == "destroyed"
+
+    duel = battle.campaign.table()
+    duel.gm.do({"type": "borrow", "assets": [hans], "side": "slammers"})
+    assert duel.gm.view()["crew"][hans]["sheet"]["characteristics"]["END"] == {"now": 2, "full": 7, "house": True}

@@ -4,12 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.kawana import EXAMPLE_ORDER, ON_THE_CREST, initiative, linked
-from tests.support.pages import button, choose, confirm, point_at, token
-
-
-def real_dice(page, faces):
-    page.get_by_text("Use real dice").click()
-    page.get_by_label("Real dice").fill(" ".join(map(str, faces)))
+from tests.support.pages import button, choose, confirm, point_at, real_dice, token
 
 
 def up(page, name):

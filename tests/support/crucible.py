@@ -115,7 +115,7 @@ class Field(Sandbox):
 def keen(game, actor):
     """Takes the best shot that each TU has, and advances on objectives that are not its own. It does nothing clever."""
     actions, view = game.actions(actor, bar=True), game.view(actor)
-    holding = all(each.get("holder") == actor.side for each in view["objectives"].values())
+    holding = {each.get("holder") for each in view["objectives"].values()} == {actor.side}
     for action in actions:
         group, command = action["group"], action["command"]
         if group == "Fire":

@@ -24,13 +24,17 @@ def token(page, name):
     return page.locator("[data-piece]", has_text=name)
 
 
-def point_at(page, x, y):
-    """A place on the map, in the map's own measure."""
+def _on_screen(page, x, y):
     ground = page.locator("#ground")
     page.evaluate("scrollTo(0, 0)")
     box = ground.bounding_box()
     scale = box["width"] / float(ground.get_attribute("width"))
-    page.mouse.click(box["x"] + x * scale, box["y"] + y * scale)
+    return box["x"] + x * scale, box["y"] + y * scale
+
+
+def point_at(page, x, y):
+    """A place on the map, in the map's own measure."""
+    page.mouse.click(*_on_screen(page, x, y))
 
 
 def chat(page, line):
@@ -41,3 +45,21 @@ def chat(page, line):
 def point_at_hex(page, at):
     grid = HexGrid(**json.loads(page.locator("#map > svg").get_attribute("data-grid")))
     point_at(page, *grid.centre(at))
+
+
+def real_dice(page, faces):
+    page.get_by_text("Use real dice").click()
+    page.get_by_label("Real dice").fill(" ".join(map(str, faces)))
+
+
+def pick(page, name):
+    """A model, whose card then opens."""
+    token(page, name).locator(".handle").click()
+    expect(page.locator("#card h2")).to_contain_text(name)
+
+
+def drag(page, name, x, y):
+    token(page, name).locator(".handle").hover()
+    page.mouse.down()
+    page.mouse.move(*_on_screen(page, x, y), steps=5)
+    page.mouse.up()

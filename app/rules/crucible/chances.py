@@ -39,6 +39,11 @@ def defence_of(game: Battle, target: Unit, facing: Facing) -> Modifier:
     return modifier(name, card.defence[facing], house=facing not in card.published)
 
 
+def against(defence: list[Modifier]) -> list[Modifier]:
+    """As the attacker sees it."""
+    return [each | {"value": -each["value"]} for each in defence]
+
+
 def salvo(game: Battle, weapon: Weapon, trial: Trial, origin: Point | None, target: Unit, shots: int = 0) -> Salvo:
     """With no origin, it comes from above."""
     facing = facing_struck(target, origin) if origin else "top"

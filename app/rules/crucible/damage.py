@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 
 from app.rules.crucible.cards import Weapon
-from app.rules.crucible.chances import Salvo, defence_of
+from app.rules.crucible.chances import Salvo, against, defence_of
 from app.rules.crucible.choices import LoseWeapon, OfferExit
 from app.rules.crucible.losses import lose
 from app.rules.crucible.tables import FATAL, Battling, Harm
@@ -68,8 +68,7 @@ class Strike:
         total, margin = face + firepower["value"], face + firepower["value"] - net(defence)
         overkill = margin > 0 and self.play.rules.options.overkill and not target.infantry
         result = f"{total} against {net(defence)}" + (f", Overkill {margin}" if overkill else "")
-        against = [modifier(each["name"], -each["value"], house=each.get("house", False)) for each in defence]
-        self._note(weapon.name, "5c", [face], [firepower, *against], result, success=margin >= 0)
+        self._note(weapon.name, "5c", [face], [firepower, *against(defence)], result, success=margin >= 0)
         return margin
 
     def _note(

@@ -109,6 +109,9 @@ def plan(game: Battle, group: list[Unit], to: Point, heading: float | None) -> l
         others = [each for each in standing.values() if each.id != unit.id]
         reach, short = _limits(game, unit, goal, others) if goal != unit.position else (0, None)
         end = rounded(towards(unit.position, goal, reach)) if reach else unit.position
+        # At a glancing angle, rounding can put the end just inside what stopped it.
+        while short and _first(game, unit, end, "impassable"):
+            end = rounded(towards(unit.position, goal, reach := reach - 0.5)) if reach > 0.5 else unit.position
         standing[unit.id] = replace(unit, position=end)
         facing = heading if heading is not None else bearing(unit.position, to if unit is lead else goals[unit.id])
         ways[unit.id] = Way(
@@ -117,7 +120,7 @@ def plan(game: Battle, group: list[Unit], to: Point, heading: float | None) -> l
             heading=round(facing if length or heading is not None else unit.heading, 1) % 360,
             allowance=pace,
             short=short or too_far or (f"{unit.name} would leave the table." if goal != wanted else None),
-            difficult=_first(game, unit, end, "difficult") if reach else None,
+            difficult=_first(game, unit, end, "difficult") if end != unit.position else None,
         )
     return [ways[unit.id] for unit in group]
 

@@ -73,7 +73,7 @@ def set_out(play: Battling, engagement: Engagement) -> None:
     rules = play.rules
     play.put(Turn(turns=engagement.turns, leadership="points" if rules.options.leadership_orders else "activations"))
     for goal in engagement.objectives:
-        play.put(Objective(id=play.new_id(), radius=rules.objective, **vars(goal)))
+        play.put(Objective(id=play.new_id(), radius=rules.objective, first_holder=goal.holder, **vars(goal)))
     for support in engagement.batteries:
         play.put(Battery(id=play.new_id(), **vars(support)))
     for side in play.sides:

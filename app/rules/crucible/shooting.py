@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 
 from app.rules.command import Command, Id, Line, Odds, Ring
 from app.rules.crucible.cards import Facing, Weapon
-from app.rules.crucible.chances import Salvo, fire_chances, listed, salvo
+from app.rules.crucible.chances import Salvo, against, fire_chances, listed, salvo
 from app.rules.crucible.crews import anothers, gunner
 from app.rules.crucible.damage import Strike
 from app.rules.crucible.detachment import Deed, cost_of, pay, unaffordable
@@ -62,7 +62,8 @@ def cannot_fire(game: Battle, unit: Unit, weapons: dict[str, Weapon]) -> str | N
     left = [key for key in weapons_of(game, unit) if key not in unit.fired]
     if not weapons:
         reason = anothers(game, unit, [gunner(game, unit, key) for key in left])
-        return pinned(game, unit) or reason or f"{unit.name} has no such weapon left to fire this turn."
+        spent = "cannot fire that weapon now" if left else "has fired" if unit.fired else "has no weapon"
+        return pinned(game, unit) or reason or f"{unit.name} {spent}."
     return pinned(game, unit) or unaffordable(game, [unit], "fire")
 
 
@@ -173,7 +174,7 @@ class Fire(Command):
         notes += ["Missiles land at the end of the turn, unless air defence stops them."] * main.weapon.indirect
         return Odds(
             title=f"{unit.name} at {target.name}",
-            modifiers=[*main.trial.modifiers, *main.defence[1:]],
+            modifiers=[*main.trial.modifiers, *against(main.defence[1:])],
             chances=listed(
                 fire_chances(rules, solution.salvos.values(), infantry=target.infantry), infantry=target.infantry
             ),

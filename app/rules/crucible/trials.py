@@ -28,7 +28,7 @@ class Trial:
 
     def describe(self, rules: Rules) -> str:
         if self.target is None:
-            return f"{self.name}, {rules.traveller.success - net(self.modifiers)}+ on 2d6"
+            return f"{self.name}, {rules.traveller.success - net(self.modifiers)}+"
         return f"{self.name}, {self.target}+"
 
     def roll(self, play: Battling, label: str, count: int = 1, step: str = "") -> tuple[list[bool], list[Roll]]:

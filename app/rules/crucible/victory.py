@@ -33,7 +33,10 @@ class Objective(Entity):
     name: str
     position: Point
     radius: float
-    holder: str | None = None
+    first_holder: str | None
+    holder: str | None
+    taken: int = 0
+    """The turn in which its holder took it."""
 
     def view(self, audience: Audience) -> ObjectiveView:
         view = ObjectiveView(name=self.name, position=self.position, radius=self.radius)
@@ -62,19 +65,28 @@ def judge_losses(play: Battling) -> None:
         end(play, [], "Both sides are broken. It is a draw.")
 
 
-def judge_turn(play: Battling) -> None:
-    """An objective goes to a side that alone has a TU near it, in plain view and not suppressed."""
-    steady, takers = [each for each in play.all(Unit) if each.on_table and not (each.hidden or each.suppressed)], set()
+def _change_hands(play: Battling) -> None:
+    """Each goes to a side that alone has a TU near it, in plain view and not suppressed. If both do, to neither."""
+    steady = [each for each in play.all(Unit) if each.on_table and not (each.hidden or each.suppressed)]
     for each in objectives(play):
         near = {unit.side for unit in steady if math.dist(unit.position, each.position) <= each.radius}
         if len(near) == 1 and (side := near.pop()) != each.holder:
-            play.put(replace(each, holder=side))
+            play.put(replace(each, holder=side, taken=turn(play).number))
             play.log(Event(kind="contact", text=f"{each.name} falls to {play.get(Side, side).name}.", side=side))
-            takers.add(side)
-    held = {side: sum(each.holder == side for each in objectives(play)) for side in play.sides}
-    for side in takers:
-        if held[side] == len(objectives(play)):
-            _win(play, side, "Every objective is taken.")
+        elif len(near) > 1 and each.holder:
+            play.put(replace(each, holder=None))
+            play.log(Event(kind="contact", text=f"{each.name} is contested."))
+
+
+def judge_turn(play: Battling) -> None:
+    _change_hands(play)
+    goals = objectives(play)
+    held = {side: sum(each.holder == side for each in goals) for side in play.sides}
+    # The defenders do not win by keeping, or taking back, what they began with.
+    attackers = [side for side in play.sides if any(each.first_holder != side for each in goals)]
+    for side in attackers:
+        if held[side] == len(goals) and all(each.taken < turn(play).number for each in goals):
+            _win(play, side, "Every objective is taken, and has been held for a turn.")
             return
     if turn(play).number < turn(play).turns:
         return

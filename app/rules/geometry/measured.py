@@ -86,7 +86,10 @@ class MeasuredMap:
         shape, line = self._off_road[kind], shapely.linestrings([start, end])
         if not shapely.intersects(shape, line):
             return None
-        return min(math.dist(start, point) for point in shapely.get_coordinates(shapely.intersection(shape, line)))
+        # A line of no length has no intersection.
+        return min(
+            (math.dist(start, at) for at in shapely.get_coordinates(shapely.intersection(shape, line))), default=0
+        )
 
     @cached_property
     def memos(self) -> dict[Hashable, Any]:

@@ -98,7 +98,7 @@ def test_without_overkill_the_margin_is_not_added():
 def test_each_weapon_fires_once_and_may_have_its_own_target():
     game = Field.at("shooting", ["A:m2a1:20,60", "B:jeep:20,90"], ["X:gladius:60,60", "Y:riflemen:60,80"])
     game.do("fire", unit="A", target="X", weapons=["main"], faces=[1])
-    with pytest.raises(Refusal, match="no such weapon left"):
+    with pytest.raises(Refusal, match="cannot fire that weapon now"):
         game.do("fire", unit="A", target="Y", weapons=["main"])
     with pytest.raises(Unknown, match="main, tribarrel"):
         game.do("fire", unit="A", target="Y", weapons=["laser"])

@@ -31,7 +31,7 @@ def test_a_side_that_has_lost_two_thirds_is_beaten_at_once():
     [
         ("40,60", "80,60", "blue"),
         ("30,60", "80,60", "red"),
-        ("40,60", "60,60", "red"),
+        ("40,60", "60,60", None),
         ("40,60:hidden", "80,60", "red"),
     ],
 )
@@ -41,10 +41,22 @@ def test_an_objective_goes_to_the_only_side_in_plain_view_near_it(blue, red, hol
     assert (game["Hill"].holder, game.view()["status"]) == (holder, "playing")
 
 
-def test_taking_every_objective_wins():
+def test_taking_every_objective_and_holding_them_for_a_turn_wins():
     game = Field.at("assault", ["A:jeep:50,60", "B:jeep:120,60"], ["X:gladius:80,20"], objectives=GOALS)
     game.end_turn()
+    assert game.view()["status"] == "playing"
+    game.end_turn()
     assert game.view()["outcome"]["winner"] == "blue"
+
+
+def test_the_defenders_do_not_win_early_by_taking_back_their_own():
+    game = Field.at("assault", ["A:jeep:50,60"], ["X:gladius:80,20"], objectives=GOALS)
+    game.end_turn()
+    game.do("place", unit="A", position=[10, 60])
+    game.do("place", unit="X", position=[50, 60])
+    game.end_turn()
+    game.end_turn()
+    assert (game["Hill"].holder, game.view()["status"]) == ("red", "playing")
 
 
 @pytest.mark.parametrize(("x", "lost", "winner"), [(10, 1, "red"), (50, 1, "blue"), (50, 0, None)])
