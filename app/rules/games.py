@@ -4,6 +4,7 @@ from typing import Any
 
 from app.rules.crucible.ruleset import Crucible
 from app.rules.goss.ruleset import Goss
+from app.rules.hawkmoon.realm.ruleset import HawkmoonRealm
 from app.rules.hawkmoon.skirmish.ruleset import Skirmish
 from app.rules.refusals import Unknown
 from app.rules.ruleset import Ruleset, Scenario
@@ -12,7 +13,7 @@ from app.rules.traveller.scene.ruleset import BETWEEN_FIGHTS, Scene
 
 ROSTER: tuple[Ruleset[Any, Any], Scenario] = (Scene(), BETWEEN_FIGHTS)
 """Each campaign has one table of this, which keeps its roster."""
-GAMES: tuple[Ruleset[Any, Any], ...] = (Traveller(), Crucible(), Goss(), Skirmish(), ROSTER[0])
+GAMES: tuple[Ruleset[Any, Any], ...] = (Traveller(), Crucible(), Goss(), HawkmoonRealm(), Skirmish(), ROSTER[0])
 RULESETS: dict[str, Ruleset[Any, Any]] = {ruleset.id: ruleset for ruleset in GAMES}
 
 

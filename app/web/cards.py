@@ -1,13 +1,12 @@
 """The card: what can be done at a place or by a unit, and a command's odds before it is sent."""
 
-from contextlib import suppress
 from typing import Any
 
 from app.rules import referee
 from app.rules.command import Focus
 from app.rules.game import Game
-from app.rules.refusals import Refusal
 from app.web.controls import Group, groups
+from app.web.weighing import weighed
 
 
 def card(
@@ -20,25 +19,7 @@ def card(
         group, command = max((each for each in offered if each.opening), key=_is_open, default=None), None
     at = at or (group.actions[0].get("at") if group and group.actions else None)
     command = (command or group.opening) if group and group.opening else None
-    values: dict[str, Any] = {
-        "at": at,
-        "unit": unit,
-        "groups": offered,
-        "group": group,
-        "command": command,
-        "odds": None,
-        "refusal": "",
-        "choices": {},
-    }
-    if command:
-        read = referee.read_command(game.board.ruleset, command)
-        with suppress(Refusal):
-            values["choices"] = referee.choices(game, read)
-        try:
-            values["odds"] = referee.odds(game, read)
-        except Refusal as refusal:
-            values["refusal"] = str(refusal)
-    return values
+    return {"at": at, "unit": unit, "groups": offered, "group": group} | weighed(game, command)
 
 
 def _is_open(group: Group) -> bool:

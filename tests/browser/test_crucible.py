@@ -47,7 +47,9 @@ def test_a_full_turn_in_two_browsers(server, join):
 
     phase(ada, "Your fire")
     pick(ada, "Blue One")
-    expect(ada.locator(".targets li", has_text="Fox 8")).to_contain_text(re.compile(r"88 cm · Long · front\s*Fire\s*41%"))
+    expect(ada.locator(".targets li", has_text="Fox 8")).to_contain_text(
+        re.compile(r"88 cm · Long · front\s*Fire\s*41%")
+    )
     button(ada, "Fire on Fox 8").click()
     for page in (ada, ben):
         expect(page.locator(".entry.fire")).to_contain_text(re.compile("5a.*88 cm.*5b.*Tribarrel.*5b", re.DOTALL))

@@ -8,8 +8,8 @@ from app.rules.games import scenarios
 from tests.support.sandbox import Sandbox
 
 VARIANTS = {"basic": ("basic", {}), "book": ("book", {}), "booster": ("book", {"booster_as_character": True})}
-LEFT_OUT = {("kawana-ambush", "book")}
-"""It is slow, and its booster variant plays by the book too."""
+LEFT_OUT = {("kawana-ambush", "book"), ("tragic-europe", "book")}
+"""The first is slow, and its booster variant plays by the book too. The second's options matter only in a skirmish."""
 
 
 @pytest.fixture(params=[scenario.id for _, scenario in scenarios()])

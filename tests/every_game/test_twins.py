@@ -30,6 +30,7 @@ def somewhere(game, actor, chance):
 def tamper(game, actor, chance):
     """A twin in which the other side has done, or the GM has changed, things that this seat is told nothing of."""
     twin, changed = game.twin(), 0
+    twin._ids.seed(chance.random())  # so that what only the twin makes has no id that the game is yet to use
     enemies = [player(side) for side in game.sides if side != actor.side]
     places = somewhere(game, actor, chance)
     for _ in range(12):
