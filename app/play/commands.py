@@ -134,6 +134,12 @@ class CommandPath:
             plays = {table: await _resolve(table, actor, command)}
             if origin := owed_to(plays[table]):
                 trunk = await held.also(partial(self._tables.table, origin.table))
+                # Another server may have opened this game, or ended it: the two copies must agree on that.
+                version = table.version
+                await trunk.catch_up()
+                await table.catch_up()
+                if table.version != version:
+                    return await self._plays(held, actor, command)
                 plays[trunk] = _play(trunk, trunk.actor(actor.seat))
                 send_back(plays[table], plays[trunk])
         if _across_tables(plays):

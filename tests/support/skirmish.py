@@ -96,3 +96,28 @@ class Range(Sandbox):
 
     def conditions(self, *names):
         return [self[name].madness or self[name].condition for name in names]
+
+
+def invasion(view, side="germania", land="carpathia"):
+    """From a realm's view: everything that the side has in stock goes with two troops."""
+    deposit = min(key for key, each in view["deposits"].items() if each["land"] == land)
+    return {"type": "invade", "deposit": deposit, "troops": 2, "devices": stock_of(view, side), "skirmish": True}
+
+
+def defence(view, side="carpathia"):
+    [war] = view["wars"]
+    return {"type": "defend", "war": war, "troops": 1, "devices": stock_of(view, side), "skirmish": True}
+
+
+def stock_of(view, side):
+    return [key for key, each in view["stock"].items() if each["side"] == side]
+
+
+def skirmish_id(view):
+    [war] = view["wars"].values()
+    return war["table"]
+
+
+def named(view, name):
+    [key] = [key for key, each in (view["units"] | view["carried"]).items() if each["name"] == name]
+    return key

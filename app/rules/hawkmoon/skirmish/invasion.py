@@ -1,5 +1,6 @@
 """A realm's invasion as a skirmish: its troops become figures, and its devices go back as the fight leaves them."""
 
+import math
 from dataclasses import dataclass, replace
 from itertools import cycle
 
@@ -19,10 +20,12 @@ from app.rules.state import Entity
 from app.rules.table import OUTCOME, Outcome, Side
 
 FIELDS: dict[str, Battlefield] = adapter(dict[str, Battlefield]).validate_python(read(__package__, "fields"))
-FILES = 9
-"""Men abreast."""
-SPACING = 7
-GUN_SPACING = 22
+DEPTH = 12
+"""Metres from one rank to the next."""
+RANKS, BATTERY = (14, 11), (32, 5)
+"""Metres apart and how many abreast, so that no one shot catches a whole force."""
+CREW = ((0, 4.5), (-5, 0), (5, 0), (-4, 4))
+"""Across from the cannon, and behind it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,10 +59,13 @@ def _form_up(play: Fighting, force: Force, front: Point, rearward: int) -> None:
     """Cannons in front, so that they have a clear shot, and the ranks behind."""
     rules, side = play.rules, force.side
 
-    def post(number: int, spacing: float, files: int, first_rank: float) -> Point:
+    def beside(point: Point, across: float, behind: float) -> Point:
+        return play.terrain.clamp((point[0] + across, point[1] + rearward * behind))
+
+    def post(number: int, formation: tuple[int, int], first_rank: int) -> Point:
+        spacing, files = formation
         rank, file = divmod(number, files)
-        across = spacing * ((file + 1) // 2) * (-1) ** file
-        return play.terrain.clamp((front[0] + across, front[1] + rearward * (first_rank + rank) * SPACING))
+        return beside(front, spacing * ((file + 1) // 2) * (-1) ** file, (first_rank + rank) * DEPTH)
 
     def name(profile: str) -> str:
         return f"{force.name} {rules.profiles[profile].name.lower()}"
@@ -67,15 +73,14 @@ def _form_up(play: Fighting, force: Force, front: Point, rearward: int) -> None:
     devices = rules.catalogue.devices
     cannons = [item for item in force.items if devices[item.device].kind == "cannon"]
     for number, item in enumerate(cannons):
-        cannon = emplace(play, item, side, post(number, GUN_SPACING, FILES // 3 + 2, 0))
+        cannon = emplace(play, item, side, post(number, BATTERY, 0))
         haulers = ["horse"] if cannon.device.horse else ["technician"] * cannon.device.haulers
-        for profile in ("gunner", *haulers):
-            enlist(play, profile, side, cannon.position, name(profile))
-    leader = enlist(play, rules.levy.leader, side, post(0, SPACING, FILES, 2), name(rules.levy.leader))
+        for profile, offset in zip(("gunner", *haulers), cycle(CREW)):
+            enlist(play, profile, side, beside(cannon.position, *offset), name(profile))
+    guns = math.ceil(len(cannons) / BATTERY[1])
+    leader = enlist(play, rules.levy.leader, side, post(0, RANKS, guns), name(rules.levy.leader))
     ranks = enumerate(rules.levy.troop * force.troops, 1)
-    men = [
-        enlist(play, kind, side, post(number, SPACING, FILES, 2), name(kind), numbered=True) for number, kind in ranks
-    ]
+    men = [enlist(play, kind, side, post(number, RANKS, guns), name(kind), numbered=True) for number, kind in ranks]
     if side == orders(play).attacker:
         leader = give_horse(play, leader)
     # Swordsmen are the first to be given devices, having no bows.

@@ -25,6 +25,10 @@ class Party:
     arrives: int = 0
     carries: tuple[str, ...] = ()
 
+    def __post_init__(self) -> None:
+        if self.arrives and (self.mounted or self.carries):
+            raise ValueError("those who lie in wait can have no horse or device, which would give them away")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Emplacement:
@@ -105,7 +109,7 @@ def enlist(
 
 
 def give_horse(play: Fighting, rider: Figure) -> Figure:
-    horse = enlist(play, "horse", rider.side, rider.position, f"{rider.name}’s horse", arrives=rider.arrives)
+    horse = enlist(play, "horse", rider.side, rider.position, f"{rider.name}’s horse")
     play.put(replace(horse, position=rider.position))
     return play.put(replace(rider, horse=horse.id))
 

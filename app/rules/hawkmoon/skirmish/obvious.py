@@ -11,7 +11,7 @@ from app.rules.hawkmoon.skirmish.actions.moving import Dismount, Haul, Move
 from app.rules.hawkmoon.skirmish.actions.using import OpenGate, Use, cannot_use, subjects, unbarrable
 from app.rules.hawkmoon.skirmish.field import areas
 from app.rules.hawkmoon.skirmish.figures import Figure, enemies, nearest_first
-from app.rules.hawkmoon.skirmish.gear import Cannon, at_hand
+from app.rules.hawkmoon.skirmish.gear import Cannon, all_gear, at_hand, where
 from app.rules.hawkmoon.skirmish.ground import crossings
 from app.rules.hawkmoon.skirmish.harm import become
 from app.rules.hawkmoon.skirmish.paths import barriers, go, way
@@ -63,6 +63,15 @@ def _sallies(play: Fighting, figure: Figure, to: Point) -> bool:
     return bool(crossings(barriers(play, orders(play).attacker), figure.position, to))
 
 
+def _shelled(play: Fighting, figure: Figure) -> bool:
+    """A wall is no shelter from a device, so whoever cannot answer one goes out after it."""
+    weapons = (
+        gear for gear in all_gear(play, orders(play).attacker) if is_weapon(gear.device) and not gear.item.broken
+    )
+    # Flaws are their owner's secret, so this goes by the catalogue's range.
+    return any(figure.within(gear.device.range, where(play, gear)) for gear in weapons)
+
+
 def _goal(play: Fighting, figure: Figure) -> Point | None:
     objective, foes = play.terrain.objective, [enemy for enemy in enemies(play, figure) if enemy.able and enemy.fighter]
     if figure.side == orders(play).attacker:
@@ -70,7 +79,8 @@ def _goal(play: Fighting, figure: Figure) -> Point | None:
     close = [enemy for enemy in foes if enemy.within(HELD * objective.radius, objective.position)]
     if close:
         return close[0].position
-    # Otherwise only the archers are a threat, and they must be met or the defenders are shot down where they stand.
+    if foes and _shelled(play, figure):
+        return foes[0].position
     near = [enemy for enemy in foes if not _sallies(play, figure, enemy.position)]
     return near[0].position if near and near[0].within(HELD * play.rules.move, figure.position) else None
 
