@@ -27,6 +27,7 @@ IS_ROOT = sys.platform != "win32" and os.geteuid() == 0
 
 RUN_PINS = "requirements.txt"
 TEST_PINS = "requirements-dev.txt"
+WHOLE_SUITE = ("--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile")
 CHECKS = (("ruff", "check", "."), ("ruff", "format", "--check", "."), ("mypy",), ("lint-imports",))
 
 BROWSER_VARIABLE = "SANDTABLE_TEST_BROWSER"
@@ -169,7 +170,7 @@ def test(arguments: list[str]) -> NoReturn:
     if browser := provide_browser():
         os.environ[BROWSER_VARIABLE] = browser
     failed = []
-    for check in (*CHECKS, ("pytest", *arguments)):
+    for check in (*CHECKS, ("pytest", *(arguments or WHOLE_SUITE))):
         say(f"\n$ {shlex.join(check)}")
         if subprocess.call([BIN / check[0], *check[1:]], cwd=ROOT):
             failed.append(shlex.join(check))
