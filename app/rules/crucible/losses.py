@@ -20,5 +20,5 @@ def lose(play: Battling, unit: Unit, harm: Harm = "destroyed") -> list[Result]:
         return []
     replacement = Leader(name="A replacement", leadership=play.rules.replacement)
     play.put(replace(detachment, leader=replacement, drifted_to=None))
-    text = f"{detachment.name} loses {detachment.leader.name}, and is led at LV {replacement.leadership}"
+    text = f"{detachment.leader.name} is lost, and {detachment.name} is led at LV {replacement.leadership}"
     return [Result(text=text, house=True)]
