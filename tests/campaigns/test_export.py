@@ -26,13 +26,21 @@ def texts(chair):
     return [entry["text"] for entry in chair.log()]
 
 
-def test_a_game_paused_at_a_decision_plays_on_from_it(server, table):
-    for player, command in moves(random.Random(1), list(table.players.values()), Chair.actions):
-        player.do(command)
-        if waiting := table.gm.view()["decisions"]:
-            break
+def paused(server):
+    """The server's dice are its own, so a game may end without one."""
+    for seed in range(20):
+        table = server.table("first-fire-mission")
+        for player, command in moves(random.Random(seed), list(table.players.values()), Chair.actions):
+            player.do(command)
+            if waiting := table.gm.view()["decisions"]:
+                return table, waiting
+    raise AssertionError("No game paused.")
+
+
+def test_a_game_paused_at_a_decision_plays_on_from_it(server):
+    table, waiting = paused(server)
     copy, _ = counterpart(table, imported(server, export(table.campaign)))
-    [(key, decision)] = waiting.items()
+    key, decision = min(waiting.items(), key=lambda pair: (pair[1].get("at", ""), pair[0]))
     player = copy.players[decision["side"]]
     assert player.actions() == table.players[decision["side"]].actions()
     player.do(next(action["command"] for action in player.actions() if key in action["command"].values()))

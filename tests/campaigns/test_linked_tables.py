@@ -1,0 +1,38 @@
+"""A realm, and the skirmish that it has opened."""
+
+import pytest
+
+from tests.support.keeping import export, ids, imported
+from tests.support.server import Chair
+from tests.support.skirmish import defence, invasion, skirmish_id
+
+
+@pytest.fixture
+def realm(server):
+    table = server.table("tragic-europe")
+    table.players["germania"].do(invasion(table.gm.view()))
+    table.players["carpathia"].do(defence(table.gm.view()))
+    return table
+
+
+def test_an_imported_skirmish_settles_with_the_imported_realm_alone(server, realm):
+    before, campaign = realm.gm.view(), imported(server, export(realm.campaign))
+    trunk, fight = (Chair(campaign.gm, f"/tables/{key}") for key in ids(campaign, "tables"))
+    assert fight.path.endswith(skirmish_id(trunk.view()))
+    assert trunk.path.endswith(fight.view()["origin"]["table"])
+    fight.do({"type": "finish", "winner": "germania"})
+    assert trunk.view()["wars"] == {}
+    assert realm.gm.view() == before
+
+
+def test_neither_is_deleted_while_the_realm_waits_for_the_result(server, realm):
+    gm = realm.gm.bot
+    fight = Chair(gm, f"/tables/{skirmish_id(realm.gm.view())}")
+    for path in (realm.path, fight.path):
+        assert "is waiting for the result" in gm.request("DELETE", path).json()["detail"]
+    fight.do({"type": "finish"})
+    gm.call("DELETE", realm.path)
+    campaign = imported(server, export(realm.campaign))
+    [key] = ids(campaign, "tables")
+    assert not realm.path.endswith(campaign.gm.get(f"/tables/{key}")["origin"]["table"])
+    gm.call("DELETE", fight.path)
