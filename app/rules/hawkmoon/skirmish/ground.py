@@ -26,10 +26,7 @@ class Ground(MeasuredMap):
     objective: Objective
 
     def in_sight(self, start: Point, end: Point) -> bool:
-        return not self.sightline(start, end).building
-
-    def clamp(self, point: Point) -> Point:
-        return min(max(point[0], 0), self.width), min(max(point[1], 0), self.height)
+        return not self.touches("building", start, end)
 
 
 @lru_cache(maxsize=32)

@@ -60,7 +60,7 @@ def _form_up(play: Fighting, force: Force, front: Point, rearward: int) -> None:
     rules, side = play.rules, force.side
 
     def beside(point: Point, across: float, behind: float) -> Point:
-        return play.terrain.clamp((point[0] + across, point[1] + rearward * behind))
+        return play.terrain.nearest((point[0] + across, point[1] + rearward * behind))
 
     def post(number: int, formation: tuple[int, int], first_rank: int) -> Point:
         spacing, files = formation

@@ -22,6 +22,8 @@ from app.rules.hawkmoon.skirmish.tables import Fighting
 from app.rules.hawkmoon.skirmish.turns import finish_turn, move_left, orders, turn
 from app.rules.refusals import Refusal
 
+CONSIDERED = 3
+"""The nearest enemies that it thinks of attacking."""
 HELD = 2.5
 """Times the objective's radius: a defender goes for any enemy who comes this near it."""
 
@@ -47,7 +49,7 @@ def _act(play: Fighting, figure: Figure) -> bool:
             return True
     # A defender does not leave the walls, nor a crew its gun, to charge.
     defends, stays = figure.side == orders(play).defender, _serves(play, figure)
-    for key, plan in strokes(play, figure):
+    for key, plan in strokes(play, figure, CONSIDERED):
         if plan.target.fighter and not (
             plan.charge and (stays or (defends and _sallies(play, figure, plan.charge.end)))
         ):
@@ -105,7 +107,7 @@ def improvise(play: Fighting, figure: Figure) -> None:
     """Get out of any acid; then act, or else advance and act."""
     for area in [area for area in areas(play) if area.damage and area.holds(figure.position)][:1]:
         clear = area.radius - math.dist(area.centre, figure.position) + play.rules.room
-        if found := toward(play, figure, play.terrain.clamp(away(figure, area.centre, clear))):
+        if found := toward(play, figure, play.terrain.nearest(away(figure, area.centre, clear))):
             Move(type="move", unit=figure.id, to=found[0]).apply(play)
     if (now := _still_up(play, figure)) and not _act(play, now):
         _advance(play, now)
@@ -140,7 +142,7 @@ def _bolt(play: Fighting, figure: Figure) -> None:
     )
     escaped = not play.terrain.holds(to)
     _note(play, figure, "runs from the field" if escaped else "runs")
-    figure = go(play, figure, way(play, figure, play.terrain.clamp(to)) if escaped else path)
+    figure = go(play, figure, way(play, figure, play.terrain.nearest(to)) if escaped else path)
     for key in (figure.id, figure.horse) if escaped and figure.standing else ():
         if key:
             become(play, Report(), play.get(Figure, key), condition="fled")

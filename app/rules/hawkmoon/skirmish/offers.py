@@ -53,10 +53,10 @@ def _moves(fight: Fight, figure: Figure) -> Offers:
     if metres < STEP:
         return
     goals = {"Toward the enemy": threat, f"Toward the {objective.name}": objective.position}
-    goals["Fall back"] = fight.terrain.clamp(away(figure, threat, metres))
+    goals["Fall back"] = fight.terrain.nearest(away(figure, threat, metres))
     places = {label: found[0] for label, goal in goals.items() if (found := toward(fight, figure, goal))}
     if not places:
-        anywhere = (fight.terrain.clamp(ahead(figure.position, heading, metres)) for heading in range(0, 360, 30))
+        anywhere = (fight.terrain.nearest(ahead(figure.position, heading, metres)) for heading in range(0, 360, 30))
         places = dict(zip(["Step aside"], (to for to in anywhere if way(fight, figure, to).goes), strict=False))
     for label, to in places.items():
         move = Move(type="move", unit=figure.id, to=to)
@@ -116,7 +116,7 @@ def _hauling(fight: Fight, figure: Figure, cannon: Cannon, group: str) -> Offers
         return
     heading = bearing(cannon.position, _threat(fight, figure))
     for label, aside in {"Toward the enemy": 0, "To the left": -90, "To the right": 90, "Back": 180}.items():
-        to = fight.terrain.clamp(ahead(cannon.position, heading + aside, metres))
+        to = fight.terrain.nearest(ahead(cannon.position, heading + aside, metres))
         if _legal(fight, haul := Haul(type="haul", unit=figure.id, device=cannon.id, to=to)):
             yield action(figure, group, label, haul, choices=haul.choices(fight), confirm=True, hint=f"{metres:g} m")
 

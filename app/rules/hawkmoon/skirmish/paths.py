@@ -54,8 +54,9 @@ def trace(
     if length < STEP - SLACK:
         return Path(start, start, 0)
     far = ahead(start, heading, length + STEP)
-    if not fight.terrain.inside("building", start) and (met := fight.terrain.crossings("building", start, far)):
-        length, stop = min(length, met[0] - STEP), "A building is in the way."
+    if fight.terrain.touches("building", start, far) and not fight.terrain.inside("building", start):
+        length = min(length, fight.terrain.crossings("building", start, far)[0] - STEP)
+        stop = "A building is in the way."
     walls = crossings(barriers(fight, side), start, far)
     for number, wall in enumerate(walls, 1):
         if wall > length:
@@ -65,9 +66,10 @@ def trace(
             length, stop = wall - STEP, f"A wall is in the way. {why}"
             break
         length = min(length, metres - number * rules.climb)
-    others = [point for point in crowd(fight, but) if math.dist(point, start) < length + rules.room]
+    near = (point for point in crowd(fight, but) if math.dist(point, start) < length + rules.room)
+    others = [point for point in near if distance_to_segment(point, start, far) < rules.room]
     while length >= STEP - SLACK:
-        end = fight.terrain.clamp(ahead(start, heading, length))
+        end = fight.terrain.nearest(ahead(start, heading, length))
         crowded = any(math.dist(end, other) < rules.room - SLACK for other in others)
         if not crowded and all(abs(wall - length) >= STEP - SLACK for wall in walls):
             climbed = sum(wall < length for wall in walls)

@@ -22,12 +22,12 @@ HORSE_WORTH = 0.2
 FRIEND_WORTH = -2
 
 
-def strokes(fight: Fight, figure: Figure) -> list[tuple[str, Stroke]]:
+def strokes(fight: Fight, figure: Figure, most: int = NEAREST) -> list[tuple[str, Stroke]]:
     """With each one's weapon. Those that need no move come first, and horses last."""
     found, foes = [], enemies(fight, figure)
     for key in figure.profile.weapons:
         reach = fight.rules.weapons[key].range or move_left(fight, figure) + fight.rules.reach
-        for enemy in [enemy for enemy in foes if figure.within(reach, enemy.position)][:NEAREST]:
+        for enemy in [enemy for enemy in foes if figure.within(reach, enemy.position)][:most]:
             with suppress(Refusal):
                 found.append((key, stroke(fight, figure, enemy, key)))
     return sorted(found, key=lambda pair: (not pair[1].target.fighter, bool(pair[1].charge), -pair[1].check.skill))
@@ -57,7 +57,7 @@ def shots(fight: Fight, figure: Figure, gear: Gear) -> list[tuple[Figure, Shot]]
 def around(fight: Fight, start: Point, goal: Point) -> Iterator[Point]:
     """The goal, and then places to either side of it."""
     heading, metres = bearing(start, goal), math.dist(start, goal)
-    return (fight.terrain.clamp(ahead(start, heading + aside, metres)) for aside in DETOURS)
+    return (fight.terrain.nearest(ahead(start, heading + aside, metres)) for aside in DETOURS)
 
 
 def toward(fight: Fight, figure: Figure, goal: Point) -> tuple[Point, Path] | None:

@@ -100,10 +100,14 @@ def _step(play: Fighting) -> bool:
     return True
 
 
-def advance(play: Fighting) -> None:
+def _pass_on(play: Fighting) -> None:
     _judge(play)
     while not play.finished and _step(play):
         _judge(play)
+
+
+def advance(play: Fighting) -> None:
+    _pass_on(play)
     up = None if play.finished else play.get(Figure, turn(play).up)
     order = tuple(each.id for each in in_dex_order(play))
     amend(play, up=up.id if up else "", order=order, move=move_left(play, up) if up else 0)
@@ -111,8 +115,6 @@ def advance(play: Fighting) -> None:
 
 class DoTheObvious(Deed):
     """Fire or attack if there is a target; otherwise advance, or hold a defended place."""
-
-    slow = True
 
     type: Literal["obvious"]
     onward: bool = Field(default=False, description="And so for each of the side's figures that follows in this round.")
@@ -122,7 +124,7 @@ class DoTheObvious(Deed):
         side = figure.side
         while True:
             improvise(play, figure)
-            advance(play)
+            _pass_on(play)
             if play.finished or not self.onward or turn(play).round != now:
                 return
             figure = play.get(Figure, turn(play).up)

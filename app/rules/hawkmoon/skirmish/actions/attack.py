@@ -62,7 +62,7 @@ def _charge(fight: Fight, figure: Figure, target: Figure) -> Path:
             stand = ahead(
                 target.position, bearing(target.position, figure.position) + aside, (rules.room + rules.reach) / 2
             )
-            path = way(fight, figure, fight.terrain.clamp(stand))
+            path = way(fight, figure, fight.terrain.nearest(stand))
             if path.goes and target.within(rules.reach, path.end) and not harmful(fight, figure, path):
                 return path
     raise Refusal(f"{figure.name} cannot get at {target.name} this round.")

@@ -94,7 +94,7 @@ class Fire(Deed):
     def _plan(self, fight: Fight) -> Shot:
         figure, gear = self._gear(fight)
         if self.to and covers_ground(gear.device):
-            return aim(fight, figure, gear, rounded(fight.terrain.clamp(self.to)))
+            return aim(fight, figure, gear, rounded(fight.terrain.nearest(self.to)))
         if self.target is None:
             raise Malformed(f"Name a `target`{', or a place `to` aim at' if covers_ground(gear.device) else ''}.")
         target = foe(fight, figure, self.target)

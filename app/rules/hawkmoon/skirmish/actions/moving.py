@@ -42,7 +42,7 @@ class Move(Deed):
         figure = acting(fight, self.unit)
         if not move_left(fight, figure):
             raise Refusal(f"{figure.name} has no move left this round.")
-        return figure, _going(way(fight, figure, fight.terrain.clamp(self.to)))
+        return figure, _going(way(fight, figure, fight.terrain.nearest(self.to)))
 
     def choices(self, game: Fight) -> dict[str, Any]:
         figure = acting(game, self.unit)
@@ -114,7 +114,7 @@ class Haul(Deed):
 
     def _plan(self, fight: Fight) -> tuple[Cannon, Team, Path]:
         cannon, crew = self._team(fight)
-        but, to = [cannon.id, *(each.id for each in crew.members)], fight.terrain.clamp(self.to)
+        but, to = [cannon.id, *(each.id for each in crew.members)], fight.terrain.nearest(self.to)
         return cannon, crew, _going(trace(fight, cannon.side, cannon.position, to, crew.metres, but, climbs=False))
 
     def choices(self, game: Fight) -> dict[str, Any]:

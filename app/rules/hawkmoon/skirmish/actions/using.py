@@ -125,7 +125,7 @@ class Use(Deed):
             return Usage(figure, gear, _place(fight, subject), subject)
         if self.to is None:
             raise Malformed("Give the place `to` land at.")
-        to = rounded(fight.terrain.clamp(self.to))
+        to = rounded(fight.terrain.nearest(self.to))
         if math.dist(figure.position, to) > gear.range + SLACK:
             raise Refusal(f"The {gear.name} flies {gear.range:g} m in a round.")
         return Usage(figure, gear, free_spot(fight, to, figure.side), None)
