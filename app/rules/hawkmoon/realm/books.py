@@ -121,7 +121,6 @@ def _books(own: Holdings, farm: Deposit | None, works: list[Work]) -> Books:
     busy = farmer(own, farm)
     for work in works:
         uses |= dict.fromkeys(work.team.ids(), work.title)
-        uses |= {key: f"{science.title()}: {work.title}" for science, key in work.team.deposits.items()}
         busy += harvesters(own, work.team)
     workers: Counter[str] = own.workers()
     fed = farm is not None or not own.nation.population
@@ -138,7 +137,7 @@ def _books(own: Holdings, farm: Deposit | None, works: list[Work]) -> Books:
 def _income(own: Holdings, *, fed: bool) -> list[Modifier]:
     table = own.rules.economy
     taxes = own.nation.population * table.population_income
-    mines = 0 if own.nation.apart else len(own.deposits) * table.deposit_income
+    mines = sum(not each.borrowed for each in own.deposits) * table.deposit_income
     earned = taxes + mines
     rents = sum(pact.rent_to(own.side) for pact in pacts_of(own.game, own.side) if pact.agreed)
     return nonzero(
@@ -156,7 +155,7 @@ def renown(own: Holdings) -> list[Modifier]:
     counts = {
         "Discoveries": table.discovery * sum(each.discovered for each in own.designs.values()),
         "Working devices": table.device * min(table.most_devices, len(own.working())),
-        "Conquests and settlements": table.deposit * sum(own.site(each) != own.nation.land for each in own.deposits),
+        "Conquests and settlements": table.deposit * sum(each.outpost for each in own.deposits),
         "Broken word": table.broken_word * own.nation.broken_words,
     }
     return nonzero(*(modifier(name, points, house=table.house) for name, points in counts.items()))

@@ -93,8 +93,11 @@ class Offer(Order):
             raise Refusal(f"There is nobody to treat with in {other.name}.")
         if self.give == self.take == Terms():
             raise Refusal("Choose something to ask for or to give.")
-        if len(pacts_of(game, own.side)) >= MOST_PACTS:
-            raise Refusal(f"A side can have {MOST_PACTS} pacts and offers. End one first.")
+        made = [pact for pact in pacts_of(game, own.side) if pact.side == own.side]
+        if len(made) >= MOST_PACTS:
+            raise Refusal(f"A side can have made {MOST_PACTS} pacts and offers. End one first.")
+        if any((pact.to, pact.give, pact.take, pact.agreed) == (self.to, self.give, self.take, False) for pact in made):
+            raise Refusal(f"You have made that offer, and {other.name} has yet to answer.")
         access = _access(game, own.nation, other, self.give, self.take)
         if not other.played:
             self._haggle(own, other)
@@ -122,6 +125,8 @@ class Offer(Order):
         own = self.holdings(game)
         access, other = self.vet(own), nation(game, self.to)
         answer = f"It needs the consent of {other.name}." if other.played else f"{other.name} will agree."
+        if other.steward:
+            answer += " That side is left to its steward, so the answer may be long in coming."
         notes = [self._text(own), f"{answer} Either side can end it at any time."]
         return Odds(title=access.capitalize(), modifiers=[], chances=[], notes=notes)
 

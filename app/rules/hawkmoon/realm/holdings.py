@@ -117,7 +117,7 @@ class Holdings:
 
     def site(self, deposit: Deposit) -> str:
         """Where its worker must be. What comes under a pact is shipped, and worked at home."""
-        return deposit.land if deposit.access in ("conquest", "settlement") else self.nation.land
+        return deposit.land if deposit.outpost else self.nation.land
 
     @cached_property
     def footholds(self) -> list[str]:
@@ -163,7 +163,8 @@ def change_nation(play: Ruling, key: str, **fields: Any) -> None:
 
 
 def confide(play: Ruling, side: str, text: str, kind: str = "note") -> None:
-    play.log(Event(kind=kind, text=text, side=side), [side])
+    """It names the side, for a GM who reads every side's."""
+    play.log(Event(kind=kind, text=f"{nation(play, side).name}: {text}", side=side), [side])
 
 
 def listed(words: list[str]) -> str:
@@ -212,7 +213,7 @@ class Order(Command):
     def apply(self, play: Ruling) -> None:
         own = self.holdings(play)
         self.vet(own)
-        if own.nation.steward and play.actor.side == own.side:
+        if own.nation.steward and not play.actor.umpire:
             change_nation(play, own.side, steward=False)
             play.log(Event(kind="note", text=f"{own.nation.name} takes a hand in affairs.", side=own.side))
             own = Holdings(play, own.side)

@@ -65,7 +65,7 @@ def months_for(own: Holdings, need: Need, device: Device, team: Team, count: int
 
 def farmer(own: Holdings, farm: Deposit | None) -> Counter[str]:
     """Food that is traded in takes none of one's own workers."""
-    return Counter([own.site(farm)] if farm and farm.access in ("own", "conquest", "settlement") else [])
+    return Counter([own.site(farm)] if farm and not farm.borrowed else [])
 
 
 def harvesters(own: Holdings, team: Team) -> Counter[str]:

@@ -124,6 +124,15 @@ class Deposit(Known):
     holder: str
     access: Access = "own"
 
+    @property
+    def borrowed(self) -> bool:
+        return self.access in ("grant", "trade", "diplomacy")
+
+    @property
+    def outpost(self) -> bool:
+        """It is held abroad, and worked where it lies."""
+        return self.access in ("conquest", "settlement")
+
     def files(self) -> tuple[str, ...]:
         return f"deposit:{self.holder}", f"in:{self.land}"
 

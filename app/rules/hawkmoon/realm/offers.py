@@ -7,6 +7,7 @@ from app.rules.entries import counted
 from app.rules.hawkmoon.realm.diplomacy import Accept, CallIn, EndPact, Repay
 from app.rules.hawkmoon.realm.errands import MOST_WORKS, Sell, Serve
 from app.rules.hawkmoon.realm.holdings import Holdings, Order, full_catalogue, objection
+from app.rules.hawkmoon.realm.invasion import Defend
 from app.rules.hawkmoon.realm.muster import Choices, Pool
 from app.rules.hawkmoon.realm.nation import calendar, free_troops, nation
 from app.rules.hawkmoon.realm.pacts import favours_of, pacts_of
@@ -14,7 +15,7 @@ from app.rules.hawkmoon.realm.planner import Plan
 from app.rules.hawkmoon.realm.projects import Begin, open_tasks, title_of
 from app.rules.hawkmoon.realm.seasons import Ready
 from app.rules.hawkmoon.realm.tables import QUARTER, Realm
-from app.rules.hawkmoon.realm.war import MOST_DEVICES, Defend, arsenal, wars
+from app.rules.hawkmoon.realm.war import MOST_DEVICES, arsenal, wars
 
 
 def offers(game: Realm, focus: Focus) -> Iterator[Action | Barred]:

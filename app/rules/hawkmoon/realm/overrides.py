@@ -27,7 +27,7 @@ from app.rules.hawkmoon.realm.pacts import dissolve, pacts_of
 from app.rules.hawkmoon.realm.projects import MOST_STOCK
 from app.rules.hawkmoon.realm.results import add_laboratory, add_scientist, add_to_stock, keep_design
 from app.rules.hawkmoon.realm.tables import Lore, Realm, Ruling
-from app.rules.hawkmoon.realm.war import wars
+from app.rules.hawkmoon.realm.war import War, conclude, wars
 from app.rules.hawkmoon.throws import Throw
 from app.rules.refusals import Malformed, Refusal, Unknown
 
@@ -78,7 +78,7 @@ class EditNation(Override):
             self._follow(play)
         if secret:
             change_estate(play, Holdings(play, before.key).side, **secret)
-            confide(play, before.key, f"The GM sets {before.name}’s {_figures(secret)}.")
+            confide(play, before.key, f"The GM sets {_figures(secret)}.")
 
     def _follow(self, play: Ruling) -> None:
         """Nobody lends workers that they no longer have, and a land with people is no settlement."""
@@ -159,7 +159,7 @@ class Give(Override):
         else:
             add_to_stock(play, own.side, device := device_of(play, self.device))
             gift = device.name
-        confide(play, own.side, f"The GM gives {own.nation.name}: {gift}.")
+        confide(play, own.side, f"The GM gives it: {gift}.")
 
 
 class AddScientist(Override):
@@ -178,7 +178,7 @@ class AddScientist(Override):
             raise Refusal(f"A side can have {MOST_OF_A_KIND} scientists.")
         skills = {science: skill for science, skill in self.skills.items() if skill}
         add_scientist(play, own.side, self.name, (self.int, self.pow), skills)
-        confide(play, own.side, f"{self.name} joins the staff of {own.nation.name}.")
+        confide(play, own.side, f"{self.name} joins the staff.")
 
 
 class TakeAway(Override):
@@ -220,6 +220,20 @@ class NameFlaws(Override):
             play.put(replace(stocked, item=replace(item, ammunition=min(item.ammunition, item.capacity(device)))))
         names = listed([flaw.name for flaw in flaws]) or "none"
         confide(play, own.side, f"The GM names the complications of the {device.name}: {names}.")
+
+
+class Adjudicate(Override):
+    """GM only: say who wins an invasion. A skirmish that is being fought for it will then count for nothing."""
+
+    type: Literal["adjudicate"]
+    war: Id
+    attacker_wins: bool
+
+    def override(self, play: Ruling) -> None:
+        war = play.find(War, self.war)
+        if war is None:
+            raise Refusal("That invasion is over.")
+        conclude(play, war, "by the GM’s word", won=self.attacker_wins)
 
 
 def place(play: Ruling, key: str, position: Point) -> None:

@@ -9,7 +9,7 @@ from app.rules.audience import Audience
 from app.rules.command import Id
 from app.rules.entries import Event, counted
 from app.rules.hawkmoon.realm.holdings import change_nation, listed
-from app.rules.hawkmoon.realm.nation import Access, Deposit, Known, calendar, deposit, described, nation
+from app.rules.hawkmoon.realm.nation import Access, Deposit, Known, calendar, deposit, nation
 from app.rules.hawkmoon.realm.tables import Realm, Ruling
 
 Demand = Literal["gold", "troop", "service"]
@@ -25,7 +25,7 @@ class Terms:
     favour: bool = False
 
     def words(self, game: Realm) -> str:
-        parts = [described(game, deposit(game, key)) for key in self.deposits]
+        parts = [f"its {deposit(game, key).name.lower()}" for key in self.deposits]
         parts += [counted(self.workers, "worker")] if self.workers else []
         parts += [f"{self.gold:,} gold a quarter"] if self.gold else []
         return listed([*parts, "a favour owed"] if self.favour else parts) or "nothing"

@@ -146,11 +146,17 @@ class Begin(Order):
         )
 
     def choices(self, game: Realm) -> dict[str, Any]:
-        own, device = self.holdings(game), device_of(game, self.device)
-        task, pool = self._task(own, device), Pool.of(own)
+        """With no device named, only the catalogue."""
+        own = self.holdings(game)
+        pool = Pool.of(own)
+        catalogue = {key: _standing(pool, each) for key, each in full_catalogue(game).devices.items()}
+        if not self.device:
+            return {"device": catalogue}
+        device = device_of(game, self.device)
+        task = self._task(own, device)
         plan = Plan(pool, task, device, 1, Choices(cast(dict[Lore, str], self.staff), self.deposits))
         return {
-            "device": {key: _standing(pool, each) for key, each in full_catalogue(game).devices.items()},
+            "device": catalogue,
             "task": {"chosen": task, "each": {each: _bar(own, each, device) for each in TASKS}},
             "item": [each.id for each in _repairable(own, device)],
             "staff": {
@@ -196,7 +202,7 @@ class Begin(Order):
         )
         play.put(work)
         due = f"{counted(work.months, 'month')}, due in {today.date(today.month + plan.delay + work.months)}"
-        title = f"{work.title} begins"
+        title = f"{own.nation.name}: {work.title} begins"
         event = Event(kind="project", title=title, text=f"{title}, for {cost:,} gold: {due}.", side=own.side)
         event["results"] = [Result(text="Treasury", track=treasury), Result(text=due)]
         if rolls:
@@ -214,7 +220,9 @@ def _standing(pool: Pool, device: Device) -> dict[str, Any]:
     if design:
         found |= {"cost": own.unit_cost(design), "percent": design.percent, "mass": design.mass}
     if device.buildable:
-        found["lacks"] = len(Plan(pool, "manufacture" if design else "research", device, 1, Choices()).unmet())
+        plan = Plan(pool, "manufacture" if design else "research", device, 1, Choices())
+        lacks = plan.unmet()
+        found |= {"designed": bool(design), "lacks": lacks, "lacking": len(lacks), "months": plan.months}
     return found
 
 

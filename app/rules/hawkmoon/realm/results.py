@@ -52,7 +52,7 @@ class Report:
         return self.check
 
     def send(self) -> None:
-        title = f"{self.work.title}, {calendar(self.play).date()}"
+        title = f"{self.own.nation.name}: {self.work.title}, {calendar(self.play).date()}"
         verdict = f" {self.check.grade.capitalize()}." if self.check else ""
         text = f"{title}.{verdict} " + " ".join(f"{result['text']}." for result in self.results)
         event = Event(kind="project", title=title, text=text, side=self.work.side, results=self.results)

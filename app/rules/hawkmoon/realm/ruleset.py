@@ -15,16 +15,26 @@ from app.rules.hawkmoon.realm.diplomacy import Accept, CallIn, EndPact, Offer, R
 from app.rules.hawkmoon.realm.errands import Build, Colonise, Farm, MoveWorkers, Recruit, Sell, Serve, Withdraw
 from app.rules.hawkmoon.realm.estate import Design, Estate, Invention, Laboratory, Scientist, Setback, Stocked, Work
 from app.rules.hawkmoon.realm.holdings import change_nation
+from app.rules.hawkmoon.realm.invasion import Defend, Invade
 from app.rules.hawkmoon.realm.nation import Calendar, Court, Deposit, Nation
 from app.rules.hawkmoon.realm.offers import offers
-from app.rules.hawkmoon.realm.overrides import AddDevice, AddScientist, EditNation, Give, NameFlaws, TakeAway, place
+from app.rules.hawkmoon.realm.overrides import (
+    AddDevice,
+    AddScientist,
+    Adjudicate,
+    EditNation,
+    Give,
+    NameFlaws,
+    TakeAway,
+    place,
+)
 from app.rules.hawkmoon.realm.pacts import Favour, Letter, Pact
 from app.rules.hawkmoon.realm.projects import Abandon, Begin, Restaff
 from app.rules.hawkmoon.realm.scenario import Age, set_out
 from app.rules.hawkmoon.realm.seasons import Ready, RunCalendar, Steward, Unready, contenders, run_if_ready
 from app.rules.hawkmoon.realm.survey import Survey
 from app.rules.hawkmoon.realm.tables import Realm, RealmTables, Ruling
-from app.rules.hawkmoon.realm.war import Defend, Invade, War, meet_unattended, take_result
+from app.rules.hawkmoon.realm.war import War, meet_unattended, take_result
 from app.rules.procedure import DecisionView
 from app.rules.ruleset import Option, Scenario, View
 from app.rules.state import Entity
@@ -65,7 +75,7 @@ class HawkmoonRealm:
     commands: Sequence[type[Command]] = (
         *(Begin, Restaff, Abandon, Build, Recruit, Colonise, MoveWorkers, Farm, Withdraw, Sell, Serve),
         *(Offer, Accept, EndPact, CallIn, Repay, Write, Invade, Defend, Ready, Unready, Steward),
-        *(RunCalendar, Survey, EditNation, AddDevice, Give, AddScientist, TakeAway, NameFlaws),
+        *(RunCalendar, Survey, EditNation, AddDevice, Give, AddScientist, TakeAway, NameFlaws, Adjudicate),
     )
     options: Mapping[str, Option] = OPTIONS
     scenarios: Sequence[Scenario] = AGES

@@ -10,7 +10,7 @@ from app.rules.consent import end
 from app.rules.entries import Event, Result, counted, net
 from app.rules.hawkmoon.realm.books import balance, renown
 from app.rules.hawkmoon.realm.diplomacy import call_in
-from app.rules.hawkmoon.realm.holdings import Holdings, Order, change_estate, change_nation, listed, pay
+from app.rules.hawkmoon.realm.holdings import Holdings, Order, change_estate, change_nation, confide, listed, pay
 from app.rules.hawkmoon.realm.nation import Nation, calendar, garrisons, nation
 from app.rules.hawkmoon.realm.pacts import dissolve, favours_of, pacts_of
 from app.rules.hawkmoon.realm.results import complete
@@ -105,7 +105,7 @@ def run_calendar(play: Ruling, exactly: int = 0) -> None:
     play.reveals()
     if _conquered(play):
         return
-    start = calendar(play).month
+    start, first_entry = calendar(play).month, len(play.logged)
     treasuries = {side: Holdings(play, side).estate.gold for side in play.sides}
     while calendar(play).month < calendar(play).end:
         news = set[str]().union(*(_month(play) for _ in range(QUARTER))) | _quarter(play)
@@ -114,12 +114,14 @@ def run_calendar(play: Ruling, exactly: int = 0) -> None:
             break
     today = calendar(play)
     play.log(Event(kind="round", text=f"{today.date()}, {counted(today.month - start, 'month')} on"))
+    # The date heads the news of the months that led to it.
+    play.logged.insert(first_entry, play.logged.pop())
     for each in play.all(Nation):
         if each.ready or each.marched or each.invaded:
             play.put(replace(each, ready=False, marched=0, invaded=False))
     for side, before in treasuries.items():
         gold = change_estate(play, side, wait=0).gold
-        play.log(Event(kind="note", text=f"The treasury has gone from {before:,} to {gold:,} gold.", side=side), [side])
+        confide(play, side, f"The treasury has gone from {before:,} to {gold:,} gold.")
     if today.month >= today.end:
         _reckon(play)
 

@@ -9,11 +9,12 @@ from app.rules.entries import counted
 from app.rules.hawkmoon.realm.diplomacy import Offer, hosts, spare_workers, worth
 from app.rules.hawkmoon.realm.errands import Build, Colonise, Commission, Farm, MoveWorkers, Recruit
 from app.rules.hawkmoon.realm.holdings import Holdings, Order, objection
+from app.rules.hawkmoon.realm.invasion import Invade
 from app.rules.hawkmoon.realm.muster import laboratory_name
 from app.rules.hawkmoon.realm.nation import Deposit, Nation, deposits_in, described, free_troops, nation
-from app.rules.hawkmoon.realm.pacts import Terms
+from app.rules.hawkmoon.realm.pacts import Terms, pacts_of
 from app.rules.hawkmoon.realm.tables import Lore
-from app.rules.hawkmoon.realm.war import MOST_DEVICES, Invade, arsenal
+from app.rules.hawkmoon.realm.war import MOST_DEVICES, arsenal
 
 FEW = 3
 """Of each way of access, how many are shown."""
@@ -52,10 +53,14 @@ def to_build(own: Holdings, science: Lore) -> Way:
 
 
 def _others(own: Holdings) -> list[Nation]:
-    """Those with people: the host first, then neighbours, and among equals those with players."""
+    """Those who could answer: the host first, then neighbours, and among equals those with players."""
     near = own.game.terrain.lands[own.nation.land].neighbours
     found = (nation(own.game, land) for land in own.game.terrain.lands if land != own.side)
-    peopled = (each for each in found if each.population and not each.resigned)
+    peopled = (
+        each
+        for each in found
+        if each.population and not each.resigned and (hosts(own.nation, each) or not each.steward)
+    )
     return sorted(peopled, key=lambda each: (not hosts(own.nation, each), each.key not in near, not each.played))
 
 
@@ -67,6 +72,12 @@ def _pacts(own: Holdings, wanted: list[tuple[Nation, Terms, str]]) -> Iterator[W
         if not left[kind]:
             continue
         give = Terms(gold=worth(own.game, take)) if kind == "Trade" else Terms(favour=kind == "Favour")
+        if any((pact.to, pact.take) == (other.key, take) for pact in pacts_of(own.game, own.side) if not pact.agreed):
+            waiting = f"waiting for {other.name}"
+            found = way(own, "Offered", label, waiting, Offer(type="offer", to=other.key, give=give, take=take))
+            left[kind] -= 1
+            yield {**found, "house": False, "barred": f"You are {waiting}. The offer can be withdrawn under Diplomacy."}
+            continue
         price = "the ruler’s gift" if kind == "Grant" else give.words(own.game)
         found = way(own, kind, label, price, Offer(type="offer", to=other.key, give=give, take=take))
         if "barred" not in found:

@@ -1,0 +1,8 @@
+import pytest
+
+from tests.support.realm import Europe
+
+
+@pytest.fixture
+def game():
+    return Europe.new()
