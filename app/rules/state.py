@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, ClassVar, TypeVar, cast
 
 from app.rules.audience import Audience
@@ -40,6 +41,8 @@ class State:
     def __init__(self) -> None:
         self.entities: dict[str, Entity] = {}
         self._by_type: defaultdict[type[Entity], dict[str, Entity]] = defaultdict(dict)
+        self._groups: dict[type[Entity], list[dict[str, Entity]]] = {}
+        """For each kind asked about, those of `_by_type` that are of it."""
         self._files: defaultdict[str, dict[str, Entity]] = defaultdict(dict)
 
     def apply(self, changes: Mapping[str, Entity | None]) -> None:
@@ -50,6 +53,8 @@ class State:
                 if type(entity) is not type(old):
                     del self._by_type[type(old)][key]
             if entity is not None:
+                if type(entity) not in self._by_type:
+                    self._groups = {}
                 self.entities[key] = self._by_type[type(entity)][key] = entity
                 for file in entity.files():
                     self._files[file][key] = entity
@@ -61,6 +66,6 @@ class State:
 
     def all(self, kind: type[E]) -> Iterator[E]:
         """In no promised order: rules that care must sort."""
-        for stored, group in self._by_type.items():
-            if issubclass(stored, kind):
-                yield from cast(dict[str, E], group).values()
+        if kind not in self._groups:
+            self._groups[kind] = [group for stored, group in self._by_type.items() if issubclass(stored, kind)]
+        return cast(Iterator[E], chain.from_iterable(map(dict.values, self._groups[kind])))
