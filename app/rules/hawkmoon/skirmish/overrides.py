@@ -283,4 +283,4 @@ class SetField(Override):
         play.put(
             replace(orders(play), **self.model_dump(include={"freezing", "rounds", "unplayed"}, exclude_none=True))
         )
-        _tell(play, f"rules that {', and '.join(told) or 'nothing changes'}")
+        _tell(play, f"rules that {'; '.join(told) or 'nothing changes'}")
