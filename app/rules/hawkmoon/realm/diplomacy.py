@@ -73,8 +73,7 @@ def _access(game: Realm, one: Nation, other: Nation, give: Terms, take: Terms) -
         return "diplomacy"
     if hosts(one, other):
         return "grant"
-    shipped = give.deposits or give.workers or take.deposits or take.workers
-    if shipped and other.land not in game.terrain.lands[one.land].neighbours:
+    if (give.goods or take.goods) and other.land not in game.terrain.lands[one.land].neighbours:
         raise Refusal(f"Trade is between neighbours, and {other.name} is not one. From afar it takes a favour owed.")
     return "trade"
 

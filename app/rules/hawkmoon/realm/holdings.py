@@ -162,6 +162,13 @@ def change_nation(play: Ruling, key: str, **fields: Any) -> None:
     play.put(replace(nation(play, key), **fields))
 
 
+def rouse(play: Ruling, *keys: str) -> None:
+    """Their plans may have changed, so the calendar waits for them again. All see that: the cause must be public."""
+    for key in keys:
+        if nation(play, key).ready:
+            change_nation(play, key, ready=False)
+
+
 def confide(play: Ruling, side: str, text: str, kind: str = "note") -> None:
     """It names the side, for a GM who reads every side's."""
     play.log(Event(kind=kind, text=f"{nation(play, side).name}: {text}", side=side), [side])

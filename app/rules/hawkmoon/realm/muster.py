@@ -149,6 +149,8 @@ class Pool:
             heads = {each.id: each.int for each in team.values()}
             return len(team), kept, len(heads), max(heads.values(), default=0), skill
 
+        if not chosen and all(any(each.id == held.get(lore) for each in self.staff(lore)) for lore in sciences):
+            return dict(held)
         lists = {
             science: _shortlist(self.staff(science), held.get(science), chosen.get(science)) for science in sciences
         }

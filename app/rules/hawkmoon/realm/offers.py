@@ -35,7 +35,7 @@ def offers(game: Realm, focus: Focus) -> Iterator[Action | Barred]:
             yield Barred("Ready", barred)
         else:
             action = offer("Ready", ready, side, wait={"min": 0, "max": today.end - today.month, "step": QUARTER})
-            yield {**action, "confirm": True, "advised": True}
+            yield {**action, "confirm": True, "advised": bool(own.works)}
 
 
 def _legal(own: Holdings, group: str, label: str, order: Order) -> Iterator[Action]:

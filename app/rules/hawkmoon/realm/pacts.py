@@ -8,7 +8,7 @@ from pydantic import Field, StrictInt
 from app.rules.audience import Audience
 from app.rules.command import Id
 from app.rules.entries import Event, counted
-from app.rules.hawkmoon.realm.holdings import change_nation, listed
+from app.rules.hawkmoon.realm.holdings import change_nation, listed, rouse
 from app.rules.hawkmoon.realm.nation import Access, Deposit, Known, calendar, deposit, nation
 from app.rules.hawkmoon.realm.tables import Realm, Ruling
 
@@ -23,6 +23,11 @@ class Terms:
     workers: Annotated[StrictInt, Field(ge=0, le=20)] = 0
     gold: Annotated[StrictInt, Field(ge=0, le=10_000, description="Each quarter.")] = 0
     favour: bool = False
+
+    @property
+    def goods(self) -> bool:
+        """These cross a border, in everyone's sight."""
+        return bool(self.deposits or self.workers)
 
     def words(self, game: Realm) -> str:
         parts = [f"its {deposit(game, key).name.lower()}" for key in self.deposits]
@@ -106,19 +111,25 @@ def tell_both(play: Ruling, between: Between, text: str, side: str, kind: str = 
     play.log(Event(kind=kind, text=text, side=side), [key for key in (between.side, between.to) if key in play.sides])
 
 
-def _move_workers(play: Ruling, giver: str, taker: str, count: int) -> None:
-    if count:
-        change_nation(play, giver, lent=nation(play, giver).lent + count)
-        change_nation(play, taker, hired=nation(play, taker).hired + count)
+def _hand_over(play: Ruling, pact: Pact, *, back: bool) -> None:
+    for giver, taker, terms in pact.halves():
+        for key in terms.deposits:
+            lent = deposit(play, key)
+            play.put(
+                replace(lent, holder=giver, access="own") if back else replace(lent, holder=taker, access=pact.access)
+            )
+        if count := -terms.workers if back else terms.workers:
+            change_nation(play, giver, lent=nation(play, giver).lent + count)
+            change_nation(play, taker, hired=nation(play, taker).hired + count)
+        if terms.goods:
+            rouse(play, giver, taker)
 
 
 def seal(play: Ruling, pact: Pact) -> None:
     now = calendar(play).month
     play.put(replace(pact, agreed=True, month=now))
+    _hand_over(play, pact, back=False)
     for giver, taker, terms in pact.halves():
-        for key in terms.deposits:
-            play.put(replace(deposit(play, key), holder=taker, access=pact.access))
-        _move_workers(play, giver, taker, terms.workers)
         if terms.favour:
             play.put(Favour(id=play.new_id(), side=giver, to=taker, month=now))
     tell_both(play, pact, f"Agreed: {pact.text}", pact.to, "contact")
@@ -127,10 +138,8 @@ def seal(play: Ruling, pact: Pact) -> None:
 def dissolve(play: Ruling, pact: Pact, why: str) -> None:
     """Everything lent goes back. A favour stays owed."""
     play.remove(pact)
-    for giver, taker, terms in pact.halves() if pact.agreed else ():
-        for key in terms.deposits:
-            play.put(replace(deposit(play, key), holder=giver, access="own"))
-        _move_workers(play, giver, taker, -terms.workers)
+    if pact.agreed:
+        _hand_over(play, pact, back=True)
     text = f"{why}, which ends this {'pact' if pact.agreed else 'offer'}: {pact.text}"
     tell_both(play, pact, text, pact.side, "loss" if pact.agreed else "note")
 

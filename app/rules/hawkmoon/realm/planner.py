@@ -75,7 +75,7 @@ class Plan:
 
     @cached_property
     def months(self) -> int:
-        """With posts unfilled, as if each went to a new scientist no cleverer than the best there is. 0 with none."""
+        """With posts unfilled, as if each went to someone new and no cleverer. With no staff at all, 0."""
         return months_for(self.own, self.need, self.device, self.team, self.count) if self.team.staff else 0
 
     @property
@@ -135,8 +135,10 @@ class Plan:
             elif busy:
                 text = f"{listed(busy)} could take {science.title()}, but for other work."
             lacks.append(Lack(text=text + self._coming("recruit", science), ways=[to_recruit(own, science)]))
-        staff = ((own.game.get(Scientist, key), science) for science, key in self.team.staff.items())
-        have = "; ".join(f"{each.name}, {science.title()} {skill_in(each, science)}%" for each, science in staff)
+        posts: dict[str, list[str]] = {}
+        for science, key in self.team.staff.items():
+            posts.setdefault(key, []).append(f"{science.title()} {skill_in(own.game.get(Scientist, key), science)}%")
+        have = "; ".join(f"{own.game.get(Scientist, key).name}, {listed(skills)}" for key, skills in posts.items())
         return (f"{have}." if have else f"{least}% or more in each science."), lacks
 
     def _laboratories(self) -> tuple[str, list[Lack]]:
@@ -239,5 +241,5 @@ class Plan:
             text = f"It needs {counted(wanted[land], 'worker')} in {nation(own.game, land).name}"
             ways = to_find_workers(own, land, short, max(0, free[home] - wanted[home]))
             lacks.append(Lack(text=f"{text}, where {free[land]} {are} free.", ways=ways))
-        text = f"{wanted.total()}, one for each Resource Point harvested. You have {free.total()} free."
+        text = f"One for each Resource Point harvested: {wanted.total()} in all. You have {free.total()} free."
         return (text if wanted.total() else "None are needed."), lacks

@@ -44,6 +44,8 @@ class Ready(Order):
         months = self.wait or (running.months - running.done if running else game.rules.economy.idle_months)
         stop = today.date(min(today.end, today.month + -(-months // QUARTER) * QUARTER))
         notes = [f"Your next result: {running.title}." if running else "You have no work running."]
+        unanswered = (pact for pact in pacts_of(game, own.side) if pact.side == own.side and not pact.agreed)
+        notes += dict.fromkeys(f"{nation(game, pact.to).name} has yet to answer your offer." for pact in unanswered)
         notes.append("The calendar stops sooner if another side asks it to.")
         return Odds(title=f"Wait until {stop}", modifiers=[], chances=[], notes=notes)
 
@@ -157,10 +159,10 @@ def _quarter(play: Ruling) -> set[str]:
     while parties := set[str]().union(*(_default_on_rents(play, side) for side in play.sides)):
         news |= parties
     for side in play.sides:
-        balance(play, side)
-        estate = Holdings(play, side).estate
-        pay(play, side, min(estate.gold, -net(estate.books.income)))
-        balance(play, side)
+        own = Holdings(play, side)
+        pay(play, side, min(own.estate.gold, -net(own.estate.books.income)))
+        if any(work.owed for work in own.works):
+            balance(play, side)
         for favour in favours_of(play, side):
             due = today.month >= favour.month + play.rules.economy.favour_months
             if due and not (favour.demand or nation(play, favour.to).played):

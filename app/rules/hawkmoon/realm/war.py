@@ -7,7 +7,7 @@ from app.rules.hawkmoon.catalogue import Device
 from app.rules.hawkmoon.engagement import Engagement, Force, Settlement, fight_out
 from app.rules.hawkmoon.realm.books import unguarded
 from app.rules.hawkmoon.realm.estate import Stocked
-from app.rules.hawkmoon.realm.holdings import Holdings, change_nation, confide, device_of, full_catalogue
+from app.rules.hawkmoon.realm.holdings import Holdings, change_nation, confide, device_of, full_catalogue, rouse
 from app.rules.hawkmoon.realm.nation import (
     Deposit,
     Known,
@@ -164,7 +164,7 @@ def take_result(play: Ruling, settlement: Settlement) -> None:
     for item in settlement.items:
         if stocked := play.find(Stocked, item.id):
             play.put(replace(stocked, item=item))
-            changes = "; ".join(item.changes_since(stocked.item)) or "as it went"
+            changes = "; ".join(item.changes_since(stocked.item)) or "no change"
             confide(play, stocked.side, f"The {stocked.title} is back in stock: {changes}.")
     conclude(play, war, "the skirmish", won=settlement.winner == war.attacker)
 
@@ -174,6 +174,7 @@ def conclude(play: Ruling, war: War, how: list[Roll] | str, *, won: bool) -> Non
     for stocked in (*_committed(play, war, war.attacker), *_committed(play, war, war.defender)):
         play.put(replace(stocked, war=""))
     play.remove(war)
+    rouse(play, war.attacker, war.defender)
     prize, attacker = deposit(play, war.deposit), nation(play, war.attacker)
     loser = nation(play, war.defender) if won else attacker
     # A garrison that is overrun is the troop that is lost.

@@ -53,11 +53,25 @@ def test_nobody_waits_for_the_scientist_until_it_gives_an_order_nor_for_a_stewar
     assert game["calendar"].month == 120
 
 
+def test_a_side_that_was_ready_is_waited_for_again_once_it_gains_or_loses_a_deposit(game):
+    game.order("germania", "offer", to="carpathia", take={"deposits": [game.deposit("carpathia", "gold").id]})
+    assert "Carpathia has yet to answer your offer." in game.odds("ready", player("germania"))["notes"]
+    for side in ("germania", "muskovia", "granbretan"):
+        game.order(side, "ready")
+    game.order("carpathia", "accept", pact=game.one("pact").id)
+    game.order("carpathia", "ready")
+    assert (game["calendar"].month, game.nation("germania").ready) == (0, False)
+    game.order("germania", "invade", deposit=game.deposit("granbretan", "oil").id, troops=1)
+    game.order("germania", "ready")
+    game.order("granbretan", "defend", war=game.one("war").id, troops=1)
+    assert [game.nation(side).ready for side in POWERS] == [False, False, True, True]
+
+
 def test_the_most_renown_wins_at_the_end_date(game):
     game.cold_cannon()
     game.to_the_roll(CRITICAL)
     ready(game)
-    assert game.view()["outcome"] == {"winner": "germania", "text": "The age ends. Germania has the most renown, 7."}
+    assert game.view()["outcome"] == {"winner": "germania", "text": "The age ends. Germania has the most renown, 12."}
     assert game["calendar"].date() == "January 5300"
 
 
