@@ -1,6 +1,7 @@
 """A map with no grid: its terrain, and what that does to a straight line."""
 
 import math
+import threading
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -16,6 +17,8 @@ from app.rules.refusals import Malformed
 Kind = Literal["hill", "woods", "building", "crest", "river", "road"]
 AREAS = ("hill", "woods", "building")
 LANES = ("river", "road")
+_PREPARED = threading.Lock()
+"""Tables share a terrain and may work in threads, and two threads in one prepared shape crash the process."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,17 +78,20 @@ class MeasuredMap:
         return sorted(math.dist(start, point) for point in shapely.get_coordinates(self._meets(kind, start, end)))
 
     def inside(self, kind: Kind, point: Point) -> bool:
-        return bool(shapely.contains_xy(self._shapes[kind], *point))
+        with _PREPARED:
+            return bool(shapely.contains_xy(self._shapes[kind], *point))
 
     def touches(self, kind: Kind, start: Point, end: Point) -> bool:
         """Much quicker than `depth` or `crossings`."""
-        return bool(shapely.intersects(self._shapes[kind], shapely.linestrings([start, end])))
+        with _PREPARED:
+            return bool(shapely.intersects(self._shapes[kind], shapely.linestrings([start, end])))
 
     def meets_off_road(self, kind: Kind, start: Point, end: Point) -> float | None:
         """How far along the line it first comes on that kind of feature, where no road or bridge runs through it."""
         shape, line = self._off_road[kind], shapely.linestrings([start, end])
-        if not shapely.intersects(shape, line):
-            return None
+        with _PREPARED:
+            if not shapely.intersects(shape, line):
+                return None
         # A line of no length has no intersection.
         return min(
             (math.dist(start, at) for at in shapely.get_coordinates(shapely.intersection(shape, line))), default=0
