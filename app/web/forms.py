@@ -37,13 +37,20 @@ def _levels(text: str) -> dict[str, int]:
     return levels
 
 
-_TYPED: dict[str, Callable[[str], object]] = {"text": str, "whole": _whole, "lines": _lines, "levels": _levels}
+_TYPED: dict[str, Callable[[str], object]] = {
+    "text": str,
+    "whole": _whole,
+    "maybe": _whole,
+    "lines": _lines,
+    "levels": _levels,
+}
 
 
 def command_from(form: ImmutableMultiDict[str, Any]) -> dict[str, Any]:
     """`command` is an offered one, and other inputs are named HOW.FIELD or HOW.FIELD.KEY.
 
     `set` replaces a field with JSON, `list` values make up a list, and the rest read what someone has typed.
+    `maybe` is a whole number that may be left blank.
     """
     command = read_json(str(form.get("command", "")))
     if not isinstance(command, dict):
@@ -51,6 +58,8 @@ def command_from(form: ImmutableMultiDict[str, Any]) -> dict[str, Any]:
     for name in form:
         how, _, target = name.partition(".")
         value: object
+        if how == "maybe" and not str(form[name]).strip():
+            continue
         if how in _TYPED:
             value = _TYPED[how](str(form[name]).replace("\r\n", "\n"))
         elif how in ("list", "set"):

@@ -25,7 +25,10 @@ function showOdds(form) {
   htmx.ajax("GET", `${tableUrl}/${path}`, { source: $("#dialog-content"), target: form.querySelector(".odds"), swap: "innerHTML" });
 }
 
-on("click", "[data-open]", (button) => open(button.dataset.open));
+// A click on the map is for the ruler or the GM's placing while one is in use, and that may end before the click gets here.
+let tooling;
+document.addEventListener("click", () => (tooling = $("#table").dataset.using), true);
+on("click", "[data-open]", (element) => (tooling && element.closest("#map")) || open(element.dataset.open));
 on("change", "[data-odds]", showOdds);
 on("input", "[data-odds] [type=number]", (input) => input.checkValidity() && showOdds(input.form));
 // These forms lead to the panel that they name: on a change with that change alone, or when sent with all of theirs.

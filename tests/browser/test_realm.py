@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support.pages import button, choose, confirm
+from tests.support.pages import button, choose, confirm, token
 
 
 def press(page, words):
@@ -67,6 +67,11 @@ def test_a_gm_surveys_a_land_from_its_description_and_a_player_invades_it_by_poi
     expect(boris.locator("#holdings-carpathia .deposit")).to_have_count(2)
     expect(gail.locator("#dialog .row")).to_have_count(2)
     gail.keyboard.press("Escape")
+
+    button(gail, "Place").click()
+    token(gail, "Castle Vrana").click()
+    gail.locator("#holdings-espaniya .name").click()
+    expect(boris.locator("#log")).to_contain_text("The Hermit moves to Espaniya.")
 
     boris.locator("#holdings-carpathia .name").click()
     boris.locator("#dialog .row", has_text="Copper").get_by_role("button", name="Invade").click()

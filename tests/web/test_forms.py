@@ -56,6 +56,10 @@ def test_a_skill_given_twice_or_with_no_name_is_refused(text):
         typed(levels_skills=text)
 
 
+def test_a_number_that_may_be_left_blank_is_then_left_out():
+    assert typed(maybe_gold=" ", maybe_mutagen="05") == {"mutagen": 5}
+
+
 def test_typed_text_stays_text_and_numbers_may_have_thousands():
     form = typed(
         text_name="12", whole_credits=" −1,200 ", whole_scores_STR="7", whole_scores_DEX="8", lines_gear="a\r\n\r\n b"

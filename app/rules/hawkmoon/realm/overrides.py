@@ -28,7 +28,7 @@ from app.rules.hawkmoon.realm.projects import MOST_STOCK
 from app.rules.hawkmoon.realm.results import add_laboratory, add_scientist, add_to_stock, keep_design
 from app.rules.hawkmoon.realm.tables import Lore, Realm, Ruling
 from app.rules.hawkmoon.realm.war import War, conclude, wars
-from app.rules.hawkmoon.throws import Throw
+from app.rules.hawkmoon.throws import totals
 from app.rules.refusals import Malformed, Refusal, Unknown
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60, pattern=r"^[^\x00]*$")]
@@ -110,7 +110,7 @@ class AddDevice(Override):
     home: Id = Field(default="", description="The nation that can make it, or `europa`. By default, it is lost.")
     installation: bool = Field(default=True, description="Whether research away from its home takes one.")
     mutagen: Small = Field(default=0, description="Mutagen Points spent on each attempt and each further one.")
-    damage: Annotated[Throw, StringConstraints(max_length=20)] = ""
+    damage: Annotated[str, StringConstraints(strip_whitespace=True, max_length=20)] = ""
     range: Annotated[StrictInt, Field(ge=0, le=1000)] = 0
 
     def override(self, play: Ruling) -> None:
@@ -121,6 +121,10 @@ class AddDevice(Override):
             raise Refusal(f"The catalogue has a {self.name} already.")
         if self.home not in ("", EUROPA, *play.terrain.lands):
             raise Unknown("There is no such nation.")
+        try:
+            totals(self.damage)
+        except ValueError:
+            raise Malformed("Write the damage as dice that total 1,000 at most, like 5D6 or 1D8+1.") from None
         beast = Device(id="", name="", kind="creature", sciences=("biology",), house=("cost",))
         model = device_of(play, self.like) if self.like else beast
         if not model.buildable:
@@ -159,7 +163,7 @@ class Give(Override):
         else:
             add_to_stock(play, own.side, device := device_of(play, self.device))
             gift = device.name
-        confide(play, own.side, f"The GM gives it: {gift}.")
+        confide(play, own.side, f"A gift from the GM: {gift}.")
 
 
 class AddScientist(Override):

@@ -134,7 +134,8 @@ class Plan:
                 text = f"The scientist chosen for {science.title()} is busy, or has under {least}%."
             elif busy:
                 text = f"{listed(busy)} could take {science.title()}, but for other work."
-            lacks.append(Lack(text=text + self._coming("recruit", science), ways=[to_recruit(own, science)]))
+            coming = self._coming("recruit", science)
+            lacks.append(Lack(text=text + coming, ways=[] if coming else [to_recruit(own, science)]))
         posts: dict[str, list[str]] = {}
         for science, key in self.team.staff.items():
             posts.setdefault(key, []).append(f"{science.title()} {skill_in(own.game.get(Scientist, key), science)}%")
@@ -147,11 +148,12 @@ class Plan:
             name = own.rules.laboratories[science].name
             taken = any(each.science == science for each in own.all(Laboratory))
             text = f"Every {name} is in use." if taken else f"You have no {name}."
-            ways = [to_build(own, science)]
+            coming = self._coming("laboratory", science)
+            ways = [] if coming else [to_build(own, science)]
             if science == ANCIENT:
                 text += " An idle Ancient deposit would count as one."
                 ways = to_access(own, science) + ways
-            lacks.append(Lack(text=text + self._coming("laboratory", science), ways=ways))
+            lacks.append(Lack(text=text + coming, ways=ways))
         text = sentence(listed([laboratory_name(own, science) for science in self.need.laboratories]))
         if self.need.installation:
             text = f"{text[:-1]}, since the technology is {'foreign' if self.device.home else 'lost'}."

@@ -34,7 +34,7 @@ from app.rules.hawkmoon.realm.scenario import Age, set_out
 from app.rules.hawkmoon.realm.seasons import Ready, RunCalendar, Steward, Unready, contenders, run_if_ready
 from app.rules.hawkmoon.realm.survey import Survey
 from app.rules.hawkmoon.realm.tables import Realm, RealmTables, Ruling
-from app.rules.hawkmoon.realm.war import War, meet_unattended, take_result
+from app.rules.hawkmoon.realm.war import War, meet_unattended, take_result, wars
 from app.rules.procedure import DecisionView
 from app.rules.ruleset import Option, Scenario, View
 from app.rules.state import Entity
@@ -112,8 +112,13 @@ class HawkmoonRealm:
     def contenders(self, game: Realm) -> list[str]:
         return [each.key for each in contenders(game)]
 
-    def retire(self, play: Ruling, side: str) -> None:
-        change_nation(play, side, resigned=True, steward=True, ready=False)
+    def awaited(self, game: Realm) -> list[str]:
+        invaded = {war.defender for war in wars(game) if not war.table}
+        return [each.key for each in contenders(game) if not each.ready or each.key in invaded]
+
+    def retire(self, play: Ruling, *sides: str) -> None:
+        for side in sides:
+            change_nation(play, side, resigned=True, steward=True, ready=False)
         self.advance(play)
 
 

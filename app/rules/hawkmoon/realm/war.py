@@ -162,7 +162,11 @@ def take_result(play: Ruling, settlement: Settlement) -> None:
     if war is None:  # the GM has decided it meanwhile
         return
     for item in settlement.items:
-        if stocked := play.find(Stocked, item.id):
+        stocked = play.find(Stocked, item.id)
+        if stocked and item.broken and device_of(play, item.device).kind == "creature":
+            play.remove(stocked)
+            confide(play, stocked.side, f"The {stocked.title} is dead.", "loss")
+        elif stocked:
             play.put(replace(stocked, item=item))
             changes = "; ".join(item.changes_since(stocked.item)) or "no change"
             confide(play, stocked.side, f"The {stocked.title} is back in stock: {changes}.")

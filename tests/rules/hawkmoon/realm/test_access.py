@@ -1,5 +1,7 @@
 """The ways to a deposit: a grant, trade, a favour, conquest and settlement."""
 
+from dataclasses import replace
+
 import pytest
 
 from app.rules.hawkmoon.engagement import Settlement
@@ -206,6 +208,19 @@ def test_a_skirmish_takes_both_players_wish(game):
     invade(game, "granbretan", "germania", "iron", 3)
     with pytest.raises(Refusal, match="both sides"):
         game.order("germania", "defend", war=game.one("war").id, troops=1, skirmish=True)
+
+
+def test_a_skirmishs_winner_wins_the_invasion_and_the_stock_comes_back_as_the_fight_left_it(game):
+    game.do("add_device", name="War Jaguar")
+    game.do("give", side="granbretan", device=game.one("invention").id)
+    cannon, lance, beast = game.all("stocked", "granbretan")
+    invade(game, "granbretan", "france", "iron", 3, devices=[cannon.id, beast.id], skirmish=True)
+    items = (replace(cannon.item, ammunition=4, shots=6), replace(beast.item, broken=True))
+    play = game.play(GM)
+    game.board.ruleset.settle(play, Settlement(invasion=game.one("war").id, winner="granbretan", items=items))
+    game.commit(play)
+    assert held(game, "france", "iron") == ("granbretan", "conquest")
+    assert game.all("stocked", "granbretan") == [replace(cannon, item=items[0]), lance]
 
 
 def test_the_gm_can_decide_an_invasion_and_its_skirmish_then_counts_for_nothing(game):

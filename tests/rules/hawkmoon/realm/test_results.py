@@ -206,6 +206,8 @@ def test_a_gms_device_is_researched_like_any_other(game):
     assert game.all("stocked", "germania")[-1].title == "Thunder Lance"
     with pytest.raises(Refusal, match="already"):
         game.do("add_device", name="thunder lance")
+    with pytest.raises(Refusal, match="Write the damage as dice"):
+        game.do("add_device", name="Storm Gun", like="flame-lance", damage="lots")
 
 
 def test_a_creature_is_a_biology_project_that_spends_mutagen_points_on_each_attempt(game):
