@@ -131,6 +131,8 @@ sittings = Table(
     _flag("consents"),
 )
 
+house_rules = Table("house_rules", metadata, _link("campaign_id", "campaigns", key=True), _format(), _text("edits"))
+
 documents = Table("documents", metadata, Column("hash", Id, primary_key=True), _format(), _text("body"))
 
 commits = Table(
