@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, ParamSpec, TypeVar
 
+from app.play.news import News
 from app.play.seats import Seat, actor_for, load_seats
 from app.play.watcher import NO_SEAT, TRY_AGAIN, Frames, Update, Watcher
 from app.rules.audience import Actor, Audience
@@ -20,7 +21,7 @@ from app.rules.refusals import Refusal, Unknown
 from app.rules.ruleset import Ruleset
 from app.rules.state import Changes, State
 from app.rules.table import OUTCOME, Side
-from app.rules.undo import UNDONE, undone
+from app.rules.undo import UNDONE, Barrier, undone
 from app.rules.views import LiveView
 from app.store.history import LATEST, History
 
@@ -83,6 +84,8 @@ class LiveTable:
         self.in_doubt = False
         """PostgreSQL may hold commits that this copy lacks."""
         self.saving: asyncio.Task[None] | None = None
+        self.news = News()
+        """The hub puts its own here."""
         self._snapshot = loaded.snapshot
         self._views: dict[Audience, LiveView] = {}
 
@@ -151,6 +154,7 @@ class LiveTable:
             self._tell_presence(self.watchers)
 
     def _tell_presence(self, watchers: list[Watcher]) -> None:
+        self.news.stir(self.heading.campaign_id, self.heading.id)
         for watcher in watchers:
             watcher.send(watcher.frames.presence(self, watcher.actor))
 
@@ -196,6 +200,8 @@ class LiveTable:
         noticed = {audience: view.update(state.entities, changes) for audience, view in self._views.items()}
         state.apply(changes)
         self.version += 1
+        # A commit that leaves a barrier may have opened another table.
+        self.news.stir(self.heading.campaign_id, None if Barrier.id in changes else self.heading.id)
         shared: defaultdict[Any, dict[Any, Any]] = defaultdict(dict)
         for watcher in list(self.watchers):
             actor = watcher.actor
