@@ -1,8 +1,9 @@
 """A grid of hexes, known by the labels of a printed map: column, then row, zero-padded."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal
 
 from app.rules.geometry.plane import Point
@@ -78,6 +79,16 @@ class HexGrid:
             for step in range(1, steps)
         )
         return [self._labels[point] for point in points if point in self._labels]
+
+    def joined(self, through: Sequence[Hex]) -> tuple[Hex, ...]:
+        """Those hexes, and the ones between each and the next."""
+        path = [through[0]]
+        for end in through[1:]:
+            for ahead in (*self.between(path[-1], end), end):
+                # A straight line along the map's edge may leave it.
+                while path[-1] != ahead:
+                    path.append(min(self.neighbours(path[-1]), key=partial(self.distance, ahead)))
+        return tuple(path)
 
     # Drawing. static/js/hexes.js does the same in the browser.
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from app.rules.geometry.hexes import Hex, HexGrid
+from app.rules.geometry.picture import Picture
 from app.rules.geometry.plane import Point
 
 RoadKind = Literal["main", "other"]
@@ -44,6 +45,7 @@ class HexMap:
     names: dict[Hex, str] = field(default_factory=dict)
     roads: tuple[Road, ...] = ()
     waters: tuple[Water, ...] = ()
+    picture: Picture | None = None
 
     def kind(self, at: Hex) -> str:
         return self.terrain.get(at, "clear")

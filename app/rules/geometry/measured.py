@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -11,12 +11,14 @@ from typing import Any, Literal, NamedTuple, get_args
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from app.rules.geometry.picture import Picture
 from app.rules.geometry.plane import Point
 from app.rules.refusals import Malformed
 
-Kind = Literal["hill", "woods", "building", "crest", "river", "road"]
+Kind = Literal["hill", "woods", "building", "crest", "river", "road", "wall", "door"]
 AREAS = ("hill", "woods", "building")
 LANES = ("river", "road")
+STRAIGHT = ("building", "wall", "door")
 _PREPARED = threading.Lock()
 """Tables share a terrain and may work in threads, and two threads in one prepared shape crash the process."""
 
@@ -48,6 +50,7 @@ class MeasuredMap:
     labels: tuple[Label, ...] = ()
     lane: float = 0
     """The width of its roads and rivers, where the rules measure them."""
+    picture: Picture | None = None
 
     def holds(self, point: Point) -> bool:
         return 0 <= point[0] <= self.width and 0 <= point[1] <= self.height
@@ -67,7 +70,7 @@ class MeasuredMap:
     def outlines(self, kind: Kind) -> list[list[Point]]:
         """The shapes as they are both drawn and measured."""
         shapes = [list(feature.points) for feature in self.features if feature.kind == kind]
-        return shapes if kind == "building" else [_smooth(shape, closed=kind in AREAS) for shape in shapes]
+        return shapes if kind in STRAIGHT else [_smooth(shape, closed=kind in AREAS) for shape in shapes]
 
     def depth(self, kind: Kind, start: Point, end: Point) -> float:
         """How much of the line lies inside that kind of area."""
@@ -85,6 +88,10 @@ class MeasuredMap:
         """Much quicker than `depth` or `crossings`."""
         with _PREPARED:
             return bool(shapely.intersects(self._shapes[kind], shapely.linestrings([start, end])))
+
+    def walled(self, start: Point, end: Point) -> bool:
+        """Whether a wall or a shut door cuts the line."""
+        return not self._screens.is_empty and bool(shapely.intersects(self._screens, shapely.linestrings([start, end])))
 
     def meets_off_road(self, kind: Kind, start: Point, end: Point) -> float | None:
         """How far along the line it first comes on that kind of feature, where no road or bridge runs through it."""
@@ -119,17 +126,29 @@ class MeasuredMap:
     def _shapes(self) -> dict[Kind, BaseGeometry]:
         shapes: dict[Kind, BaseGeometry] = {}
         for kind in get_args(Kind):
-            shape = shapely.Polygon if kind in AREAS else shapely.LineString
-            whole = shapely.union_all([shape(outline) for outline in self.outlines(kind)])
+            whole = shapely.union_all([shape_of(kind, outline) for outline in self.outlines(kind)])
             shapes[kind] = whole.buffer(self.lane / 2) if kind in LANES else whole
         shapely.prepare(list(shapes.values()))
         return shapes
+
+    @cached_property
+    def _screens(self) -> BaseGeometry:
+        screens = shapely.MultiLineString([*self.outlines("wall"), *self.outlines("door")])
+        shapely.prepare(screens)
+        return screens
 
     @cached_property
     def _off_road(self) -> dict[Kind, BaseGeometry]:
         shapes = {kind: shape.difference(self._shapes["road"]) for kind, shape in self._shapes.items()}
         shapely.prepare(list(shapes.values()))
         return shapes
+
+
+def shape_of(kind: Kind, outline: Sequence[Point]) -> BaseGeometry:
+    """An outline drawn by hand may cross itself. What it winds round is inside."""
+    if kind in AREAS:
+        return shapely.make_valid(shapely.Polygon(outline), method="structure", keep_collapsed=False)
+    return shapely.LineString(outline)
 
 
 def _smooth(points: list[Point], *, closed: bool) -> list[Point]:

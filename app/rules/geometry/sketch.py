@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import shapely
 
@@ -68,12 +67,9 @@ class Sketch:
             vantage={place.at: place.vantage for place in self.places if place.vantage},
             names={place.at: place.name for place in self.places if place.name},
             fortified=self.fortified,
-            roads=tuple(Road(kind=road.kind, hexes=self._joined(road.through)) for road in self.roads),
+            roads=tuple(Road(kind=road.kind, hexes=grid.joined(road.through)) for road in self.roads),
             waters=tuple(Water(kind=water.kind, hexsides=self._parted(water.course)) for water in self.waters),
         )
-
-    def _joined(self, through: tuple[Hex, ...]) -> tuple[Hex, ...]:
-        return (through[0], *(at for start, end in pairwise(through) for at in (*self.grid.between(start, end), end)))
 
     def _parted(self, course: tuple[Point, ...]) -> tuple[tuple[Hex, Hex], ...]:
         grid = self.grid
