@@ -5,6 +5,7 @@ import { inView, lookAt, pixels, pointAt, SLIP_PX, viewport } from "./map.js";
 import { draw } from "./marks.js";
 
 const FINGER_PX = 22;
+const BASE_CM = 3;
 const form = () => $("#card-form");
 const model = (unit) => $(`[data-piece="${unit}"]`);
 const placeOf = (piece) => piece.getAttribute("transform").match(/-?[\d.]+/g).map(Number);
@@ -41,6 +42,11 @@ on("click", "[data-show-unit]", (button, event) => {
   show({ unit });
 });
 
+// A Fire button may be for another target than the card's, whose choice of weapons is then spent too.
+on("htmx:after:request", "#commands", (_, { detail: { ctx } }) => {
+  if (ctx.response.status === 204 && JSON.parse(ctx.request.body.get("command")).type === "fire") closeCard();
+});
+
 // The server says where a drag would end, and at what cost. One question is in flight at a time, about the latest place.
 let drag;
 let asking;
@@ -67,9 +73,13 @@ document.addEventListener("pointermove", (event) => {
   const { unit, press, group } = drag;
   if (Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > SLIP_PX) viewport.classList.add("dragging");
   if (!viewport.matches(".dragging")) return;
-  const to = pointAt(event);
-  $("#marks").replaceChildren(draw("path", { class: "glance", d: `M${placeOf(model(unit))} L${to}` }));
-  ask({ unit, group: "Move", command: { type: "move", unit, to, group, clip: true } });
+  const [from, to] = [placeOf(model(unit)), pointAt(event)];
+  const [east, south] = [to[0] - from[0], to[1] - from[1]];
+  // Within its own base, a model turns towards the pointer and stays where it is.
+  const turning = Math.hypot(east, south) < Math.min(BASE_CM, FINGER_PX / pixels());
+  const way = turning ? { heading: Math.round((Math.atan2(east, -south) * 180) / Math.PI) } : { to };
+  $("#marks").replaceChildren(draw("path", { class: "glance", d: `M${from} L${to}` }));
+  ask({ unit, group: "Move", command: { type: "move", unit, ...way, group, clip: true } });
 });
 
 for (const type of ["pointerup", "pointercancel"]) {

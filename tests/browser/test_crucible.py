@@ -20,6 +20,11 @@ def keep_the_best(page):
         button(page, "Confirm").click()
 
 
+def skip_to(table, side, phase):
+    while [table.gm.view()["turn"].get(key) for key in ("side", "phase")] != [side, phase]:
+        table.gm.do(table.gm.actions()[-1]["command"])
+
+
 def test_a_full_turn_in_two_browsers(server, join):
     table = server.table("rolling-hot")
     ada, ben = join(table, "Ada", "slammers"), join(table, "Ben", "nationals")
@@ -71,6 +76,8 @@ def test_a_full_turn_in_two_browsers(server, join):
     choose(ben, "Call fire")
     confirm(ben)
     expect(ben.locator(".incoming")).to_contain_text("Corps artillery, next turn")
+    # A blast may have left some to rally.
+    skip_to(table, "nationals", "movement")
     phase(ben, "Your movement")
     choose(ben, "End movement")
     choose(ben, "End shooting")
@@ -123,3 +130,39 @@ def test_a_player_runs_a_character_on_a_phone(server, join):
     confirm(ada)
     expect(ada.locator(".entry.fire")).to_contain_text("20 cm powergun: Hans Wager")
     assert ada.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_turning_on_the_spot_split_fire_and_markers_that_keep_up(server, join):
+    table = server.table("rolling-hot", preset="book")
+    ada, ben = join(table, "Ada", "slammers"), join(table, "Ben", "nationals")
+    table.gm.do({"type": "begin", "faces": [5, 6, 2, 1, 6, 1, 4]})
+    keep_the_best(ada)
+    table.gm.do(next(each["command"] for each in table.gm.actions() if each["group"] == "Call fire"))
+    skip_to(table, "slammers", "movement")
+    phase(ada, "Your movement")
+    drag(ada, "Blue Two", 60.4, 120)
+    expect(ada.locator("#preview")).to_contain_text(re.compile(r"turning on the spot · 1 point · (8|9)\d°"))
+    pick(ada, "Blue One")
+    button(ada, "Turn on the spot").click()
+    expect(ada.locator("#card")).to_contain_text("Blue One: turning on the spot")
+    choose(ada, "End movement")
+
+    phase(ada, "Your fire")
+    table.gm.do({"type": "place", "unit": table.id_of("Fox 5"), "position": [110, 122]})
+    pick(ada, "Blue One")
+    button(ada, "20 cm powergun", "#card").click()
+    expect(ada.locator("#card .guns").first).not_to_contain_text("powergun")
+    button(ada, "Fire on Fox 8").click()
+    expect(ada.locator("#card-form")).to_have_count(0)
+    while table.gm.view()["decisions"]:
+        table.gm.do(table.gm.actions()[0]["command"])
+    table.gm.do({"type": "fire_mortar", "unit": table.id_of("Tube 1"), "to": [20, 140], "smoke": True})
+    expect(ada.locator(".score section").first).to_contain_text("9 hidden")
+
+    skip_to(table, "nationals", "shooting")
+    table.gm.do({"type": "fire", "unit": table.id_of("Dart 1"), "target": table.id_of("Sky 1")})
+    table.gm.do({"type": "place", "unit": table.id_of("Sky 1"), "position": [40, 140]})
+    expect(ben.locator(".incoming")).to_have_attribute("transform", re.compile(r"\(40\S*,140"))
+    expect(ada.locator(".incoming", has_text="Firebase")).to_contain_text("next turn")
+    choose(ben, "End shooting")
+    expect(ada.locator(".incoming")).to_have_text("Firebase Purple")

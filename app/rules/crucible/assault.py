@@ -156,10 +156,8 @@ class Assault(Command):
             stopped = fire_chances(rules, salvos, infantry=True)["harmed"]
             through = (1 - stopped) * at_least(_armour(game, target, team) - card_of(game, team).assault, 2)
             tries.append({effect: through * chance for effect, chance in damage_chances(rules, 0).items()})
-            odds["notes"] += [f"Its defences fire first, and stop {team.name} {stopped:.0%} of the time."] * bool(
-                salvos
-            )
-        odds["chances"] = listed(any_of(tries), infantry=False)[1:]
+            odds["chances"] += [Chance(label=f"{team.name} is stopped first", chance=stopped)] * bool(salvos)
+        odds["chances"] += listed(any_of(tries), infantry=False)[1:]
         return odds
 
     def apply(self, play: Battling) -> None:

@@ -130,7 +130,8 @@ class GetOut(Step):
         for who in (each for each in crew_of(play, unit) if each.health != "dead"):
             dms = [characteristic_modifier(who, "DEX"), *nonzero(modifier("It blows up", escape.dm, house=True))]
             check = Check.of(play.rules.traveller, "DEX check", play.dice.roll(2), dms)
-            clear, title = check.success and who.conscious, f"{who.name} gets out of {unit.name}"
+            clear = check.success and who.conscious
+            title = f"{who.name} {'gets clear' if clear else 'is hit'} as {unit.name} is lost"
             faces = [] if clear else play.dice.roll(escape.dice)
             after = play.put((who if clear else who.hurt(sum(faces))).on_foot())
             results = [Result(text=change, house=True) for change in after.changes_since(who)]

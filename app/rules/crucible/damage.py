@@ -98,9 +98,9 @@ class Strike:
             self._destroy(vehicle, *max(fatal, key=lambda each: each[0] == "blows_up"))
             return
         harms, steps = [harm for harm, _ in found], list[Step]()
-        self._tell(vehicle, " and ".join(dict.fromkeys(HARMS[harm] for harm in harms)))
+        self._tell(vehicle, " and ".join(dict.fromkeys(words for harm, words in HARMS.items() if harm in harms)))
         if "stalled" in harms:
-            vehicle = play.put(replace(vehicle, stalled=turn(play).next_for(vehicle.side)))
+            vehicle = play.put(replace(vehicle, stalled=(*vehicle.stalled, turn(play).next_for(vehicle.side))))
         if "immobilised" in harms:
             play.put(replace(vehicle, immobilised=True))
         pickers = {"owner_picks": vehicle.side, "attacker_picks": enemy_of(play, vehicle.side)}

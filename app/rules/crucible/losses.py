@@ -11,7 +11,7 @@ from app.rules.entries import Result
 
 def lose(play: Battling, unit: Unit, harm: Harm = "destroyed") -> list[Result]:
     fate: Fate = "removed" if unit.infantry else "blown up" if harm == "blows_up" else "wrecked"
-    play.put(replace(unit, fate=fate, aboard=None, leads=False, suppressed=False, stalled=None))
+    play.put(replace(unit, fate=fate, aboard=None, leads=False, suppressed=False, stalled=()))
     detachment = play.get(Detachment, unit.detachment)
     detachment = play.put(replace(detachment, lost=detachment.lost + 1))
     if unit.crewed:

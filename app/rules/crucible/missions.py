@@ -133,7 +133,7 @@ class Land(Step):
             # A missile follows its target, and falls on whatever it has got into.
             target = play.get(Unit, target.aboard or target.id)
             incoming = replace(incoming, mark=target.position)
-        rounds = _intercept(strike, incoming)
+        rounds = incoming.weapon.shots if target and target.fate else _intercept(strike, incoming)
         if incoming.smoke and rounds:
             until = turn(play).number + 1
             play.put(Smoke(id=play.new_id(), position=incoming.mark, radius=incoming.radius, until=until))
@@ -178,6 +178,8 @@ def _report(strike: Strike, incoming: Incoming, rounds: int, target: Unit | None
     play, kind = strike.play, TYPES[incoming.weapon.kind]
     where = target.name if target else place_name(play, incoming.mark)
     verdict = "all shot down" if not rounds else "a smoke screen" if incoming.smoke else ""
+    if target and target.fate:
+        verdict = "its target was already lost"
     event = strike.event("bombardment", incoming.side, f"{kind} on {where}", verdict)
     event["area"] = Area(centre=incoming.mark, radius=incoming.radius or play.rules.spacing)
     now = turn(play).number

@@ -10,6 +10,7 @@ from app.rules.command import Command, Course, Id, Odds, Position, Ring, Sector
 from app.rules.crucible.crews import able_crew, anothers, driver
 from app.rules.crucible.detachment import cost_of, pay, unaffordable
 from app.rules.crucible.hiding import after_moving, watched
+from app.rules.crucible.sight import Sight
 from app.rules.crucible.tables import Battle, Battling, Going
 from app.rules.crucible.trials import Trial, trial
 from app.rules.crucible.turn import acting, pinned, refuse
@@ -34,6 +35,8 @@ class Way:
     """Why it ends short of where it was sent."""
     difficult: tuple[float, Kind] | None
     """The first difficult ground, and how far along it is."""
+    order: int
+    """In which a group moves."""
 
     @property
     def length(self) -> float:
@@ -100,8 +103,7 @@ def plan(game: Battle, group: list[Unit], to: Point, heading: float | None) -> l
     slowest = min(group, key=lambda unit: allowances[unit.id])
     pace, length = allowances[slowest.id], math.hypot(*step)
     too_far = f"{slowest.name} can move {pace} cm that way, not {length:.1f}." if length > pace + MARGIN else None
-    standing = {each.id: each for each in game.all(Unit) if lead.side in each.seen_by and _takes_room(each)}
-    ways = {}
+    standing, ways = _standing(game, lead.side), dict[str, Way]()
     # The foremost go first, to make room for those behind.
     for unit in sorted(group, key=lambda each: -each.position[0] * step[0] - each.position[1] * step[1]):
         wanted = towards(unit.position, goals[unit.id], pace)
@@ -121,12 +123,15 @@ def plan(game: Battle, group: list[Unit], to: Point, heading: float | None) -> l
             allowance=pace,
             short=short or too_far or (f"{unit.name} would leave the table." if goal != wanted else None),
             difficult=_first(game, unit, end, "difficult") if end != unit.position else None,
+            order=len(ways),
         )
     return [ways[unit.id] for unit in group]
 
 
-def _takes_room(unit: Unit) -> bool:
-    return unit.on_table or unit.fate == "wrecked"
+def _standing(game: Battle, side: str) -> dict[str, Unit]:
+    """What that side knows to take up room."""
+    known = (each for each in game.all(Unit) if side in each.seen_by)
+    return {each.id: each for each in known if each.on_table or each.fate == "wrecked"}
 
 
 def _driving(game: Battle, unit: Unit) -> Trial:
@@ -139,10 +144,18 @@ def put_at(play: Battling, unit: Unit, position: Point) -> Unit:
     return play.put(replace(unit, position=position))
 
 
-def _go(play: Battling, way: Way) -> tuple[Unit, float]:
-    """It stops at difficult ground that it fails on, and as soon as it finds a hidden enemy."""
+def _make_room(play: Battling, unit: Unit, start: Point) -> Unit:
+    """If it, or one ahead of it, has stopped short, it may stand on another. It then backs off the way that it came."""
+    others = [each for each in _standing(play, unit.side).values() if each.id != unit.id]
+    if all(math.dist(unit.position, each.position) > play.rules.spacing - 2 * MARGIN for each in others):
+        return unit
+    reach, _ = _limits(play, replace(unit, position=start), unit.position, others)
+    return put_at(play, unit, rounded(towards(start, unit.position, reach)))
+
+
+def _go(play: Battling, way: Way, hidden: list[Unit]) -> tuple[Unit, float]:
+    """It stops at difficult ground that it fails on, and as soon as it finds one of the hidden enemies."""
     unit, start, length, rolls = pay(play, way.unit, "move"), way.unit.position, way.length, None
-    hidden = (each for each in enemies(play, unit.side) if each.hidden)
     found = (first_within(start, way.end, each.position, play.rules.spotting) for each in hidden)
     length = min([length, *(at for at in found if at is not None)])
     if way.difficult and way.difficult[0] <= length:
@@ -150,10 +163,11 @@ def _go(play: Battling, way: Way) -> tuple[Unit, float]:
         length = length if through else max(0, way.difficult[0] - MARGIN)
     end = way.end if length == way.length else rounded(towards(start, way.end, length))
     unit = after_moving(play, put_at(play, replace(unit, heading=way.heading, moves=unit.moves + 1), end), start)
+    unit = _make_room(play, unit, start) if length else unit
     if rolls and way.difficult:
         title = f"{unit.name} {'gets through' if rolls[0]['success'] else 'is held up by'} {GROUND[way.difficult[1]]}"
         play.log(Event(kind="going", text=f"{title}.", title=title, side=unit.side, rolls=rolls), unit.seen_by)
-    return unit, length
+    return unit, math.dist(start, unit.position)
 
 
 class Move(Command):
@@ -213,14 +227,20 @@ class Move(Command):
                 odds["notes"].append(way.short)
             if unit.hidden and watched(game, unit.position, way.end, known_enemies(game, unit.side)):
                 odds["notes"].append(f"{unit.name} would be seen.")
+        odds["notes"].append(_outlook(game, lead))
         return odds
 
     def apply(self, play: Battling) -> None:
-        moved = [_go(play, way) for way in self.check(play)]
+        ways = self.check(play)
+        # A group moves all at once, so each stops for an enemy that another has just found.
+        lurking = [each for each in enemies(play, ways[0].unit.side) if each.hidden]
+        gone = {way.order: _go(play, way, lurking) for way in sorted(ways, key=lambda way: way.order)}
+        moved = [gone[way.order] for way in ways]
         for hidden in (False, True):
             if told := [(unit, length) for unit, length in moved if unit.hidden == hidden]:
                 furthest, side, plural = max(length for _, length in told), told[0][0].side, len(told) > 1
-                deed = f"move{'s' * (not plural)} {furthest:.0f} cm" if furthest else f"hold{'s' * (not plural)} there"
+                verb, how = ("move", f"{furthest:.0f} cm") if furthest else ("turn", "on the spot")
+                deed = f"{verb}{'s' * (not plural)} {how}"
                 text = f"{names(unit for unit, _ in told)} {deed}{', unseen' * hidden}."
                 play.log(Event(kind="note", text=text, side=side), [side] if hidden else None)
 
@@ -231,5 +251,13 @@ def move_choices(game: Battle, unit: Unit) -> dict[str, Any]:
     return {"to": Sector(centre=unit.position, radius=radius, heading=0, width=360), "heading": {"min": 0, "max": 359}}
 
 
-def _who(group: list[Unit]) -> str:
-    return names(group) if len(group) < 3 else f"{group[0].name} and {len(group) - 1} others"
+def _outlook(game: Battle, way: Way) -> str:
+    sight, known = Sight(game), by_distance(known_enemies(game, way.unit.side), replace(way.unit, position=way.end))
+    seen = [each for each in known if sight.clear(way.end, each.position)]
+    return f"In sight from there: {_who(seen, 4) if seen else 'no known enemy'}."
+
+
+def _who(units: list[Unit], most: int = 2) -> str:
+    if len(units) <= most:
+        return names(units)
+    return f"{', '.join(each.name for each in units[: most - 1])} and {len(units) - most + 1} others"

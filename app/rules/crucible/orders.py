@@ -89,7 +89,7 @@ class AirDefence(GroupOrder):
             title=f"Air defence: {names(units)}",
             modifiers=[],
             chances=[],
-            notes=[f"{shots} shots at rounds that fall within {reach:g} cm. Those weapons fire at nothing else."],
+            notes=[f"{shots} shots at rounds that fall within {reach:g} cm. Those weapons miss the shooting phase."],
             cost=cost_of(game, units, "guard"),
             rings=[Ring(centre=unit.position, radius=reach, label="Air defence") for unit in units],
         )
@@ -118,7 +118,7 @@ def cannot_mend(game: Battle, unit: Unit) -> str | None:
             return reason
     if "mend" in unit.done:
         return f"{unit.name} has tried one repair this turn."
-    return pinned(game, replace(unit, stalled=None)) or unaffordable(game, [unit], "mend")
+    return pinned(game, replace(unit, stalled=())) or unaffordable(game, [unit], "mend")
 
 
 def in_reach(game: Battle, unit: Unit, vehicle: Unit) -> bool:
@@ -160,7 +160,7 @@ class Mend(Command):
         title = f"{vehicle.name}'s {faults(play, vehicle)[self.fault]} is {'' if mended else 'not '}mended"
         if mended:
             now = play.get(Unit, vehicle.id)
-            stalled = None if self.fault == "stalled" else now.stalled
+            stalled = () if self.fault == "stalled" else now.stalled
             lost = tuple(key for key in now.lost if key != self.fault)
             play.put(
                 replace(now, stalled=stalled, immobilised=now.immobilised and self.fault != "immobilised", lost=lost)

@@ -70,8 +70,8 @@ def _end_phase(play: Battling, now: Turn, *, asked: bool) -> None:
         return
     play.final = True
     for unit in forces(play, side):
-        if unit.stalled == now.number:
-            play.put(replace(unit, stalled=None))
+        if now.number in unit.stalled:
+            play.put(replace(unit, stalled=tuple(each for each in unit.stalled if each != now.number)))
     if side == now.first:
         play.push(BeginActing(side=enemy_of(play, side)))
         return

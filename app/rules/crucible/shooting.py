@@ -118,6 +118,11 @@ def solve(game: Battle, unit: Unit, target: Unit, weapons: dict[str, Weapon], *,
     return Solution(unit, target, salvos)
 
 
+def _worth_aiming(game: Battle, unit: Unit, target: Unit, weapons: dict[str, Weapon]) -> bool:
+    plain, aimed = (solve(game, unit, target, weapons, aimed=each).salvos for each in (False, True))
+    return any(net(aimed[key].trial.modifiers) > net(plain[key].trial.modifiers) for key in plain)
+
+
 class Fire(Command):
     """At an enemy in sight. Weapons left out can fire at another; a guided missile lands at the end of the turn."""
 
@@ -153,18 +158,21 @@ class Fire(Command):
             raise Refusal(
                 f"{short.name}: {short.range:g} cm at most, and {target.name} is {solution.distance:.0f} off."
             )
+        if self.aimed and not _worth_aiming(game, unit, target, weapons):
+            raise Refusal("Aiming would gain nothing, since no roll is better than Elite.")
         return solution
 
     def choices(self, game: Battle) -> dict[str, Any]:
         unit, weapons = self._weapons(game)
         targets = in_sight(unit, weapons, known_enemies(game, unit.side), Sight(game))
         solutions = [solve(game, unit, each, weapons, aimed=self.aimed) for each in targets]
-        chosen = [each.salvos for each in solutions if each.target.id == self.target]
+        chosen = [each for each in solutions if each.target.id == self.target]
+        aim = game.rules.options.leadership_orders and not unaffordable(game, [unit], "aim")
         return {
             "target": sorted((each.sighting(game) for each in solutions), key=lambda each: -each["kill"]),
             "weapons": list(ready(game, unit)),
-            "aimed": game.rules.options.leadership_orders and not unaffordable(game, [unit], "aim"),
-            "salvos": {key: _aiming(game, each) for salvos in chosen for key, each in salvos.items()},
+            "aimed": aim and any(_worth_aiming(game, unit, each.target, weapons) for each in chosen),
+            "salvos": {key: _aiming(game, each) for solution in chosen for key, each in solution.salvos.items()},
         }
 
     def odds(self, game: Battle) -> Odds:

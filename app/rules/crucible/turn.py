@@ -99,7 +99,7 @@ def pinned(game: Battle, unit: Unit) -> str | None:
         return f"{unit.name} is inside a vehicle."
     if unit.suppressed:
         return f"{unit.name} is suppressed, until it is rallied."
-    if unit.stalled == turn(game).number:
+    if turn(game).number in unit.stalled:
         return f"{unit.name} is stalled for this turn."
     return None
 

@@ -62,8 +62,8 @@ class Unit(Entity):
     aboard: str | None = None
     fate: Fate | None = None
     suppressed: bool = False
-    stalled: int | None = None
-    """The turn in which it neither moves nor fires."""
+    stalled: tuple[int, ...] = ()
+    """The turns in which it neither moves nor fires."""
     immobilised: bool = False
     lost: tuple[str, ...] = ()
     """Weapons."""

@@ -102,3 +102,14 @@ def test_smoke_blocks_sight_for_the_turn_after_it_lands():
         game.skip_to("shooting").do("fire", unit="A", target="X")
     game.end_turn()
     assert game.skip_to("shooting").chances("fire", unit="A", target="X")["hit"] > 0
+
+
+def test_air_defence_neither_fires_nor_shows_itself_for_missiles_whose_target_is_lost():
+    red = ["X:missile-carrier:90,60", "Y:gladius:90,80"]
+    game = Field.at("orders", ["A:m2a1:20,60", "S:calliope:20,80:hidden"], red)
+    game.do("air_defence", unit="S")
+    game.skip_to("shooting", "red").do("fire", unit="X", target="A")
+    game.edit("A", fate="wrecked")
+    game.end_turn()
+    assert game["S"].hidden
+    assert "its target was already lost" in game.texts(RED)

@@ -44,3 +44,8 @@ def test_the_odds_are_those_of_the_dice(target):
     lost = sum(bool(game.resolve(GM, command).get(type(game["X"]), key).fate) for _ in range(tries))
     chances = game.chances(**command)
     assert lost / tries == pytest.approx(chances.get("destroyed", chances.get("they are destroyed")), abs=0.03)
+
+
+def test_the_odds_give_each_attackers_chance_of_being_stopped_first():
+    game = Field.at("assault", ["A:troopers:56,60"], ["X:gladius:60,60"])
+    assert game.chances("assault", unit="A", target="X")["A is stopped first"] == pytest.approx(3 / 4)

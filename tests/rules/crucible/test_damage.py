@@ -108,3 +108,12 @@ def test_a_field_mechanic_mends_one_fault_a_turn_at_point_blank():
     assert (failed["X"].immobilised, game["X"].immobilised, game["X"].lost) == (True, False, ("main",))
     with pytest.raises(Refusal, match="one repair"):
         game.do("mend", unit="M", vehicle="X", fault="main")
+
+
+def test_a_second_stall_does_not_lift_the_first():
+    game = Field.at("movement", ["A:jeep:50,60", "B:m2a1:20,20"], ["X:m2a1:60,60"])
+    game.edit("A", stalled=(1,))
+    game.end_phase(faces=[6, 3, 1])
+    assert game["A"].stalled == (1, 2)
+    with pytest.raises(Refusal, match="stalled"):
+        game.do("fire", unit="A", target="X")

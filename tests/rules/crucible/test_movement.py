@@ -136,3 +136,30 @@ def test_a_move_can_be_taken_back_only_when_no_enemy_is_hidden():
     game.do("move", unit="A", to=[30, 60], actor=BLUE)
     with pytest.raises(Refusal, match="nothing to take back"):
         game.do("take_back", actor=BLUE)
+
+
+def test_a_tu_that_stops_short_backs_off_from_a_friend_who_stands_there():
+    game = mover("jeep", red=["X:gladius:60,69:hidden"], others=["F:jeep:49,60"])
+    game.do("move", unit="A", to=[70, 60])
+    assert (game["A"].position, game["X"].hidden) == ((45.5, 60), False)
+
+
+def test_a_column_closes_up_behind_a_leader_that_is_held_up():
+    game = mover("m2a1", box("woods", 32, 40, 60, 80), others=["C:m2a1:25,60"])
+    game.do("move", unit="A", group=["C"], to=[40, 60], faces=[1, 1])
+    assert game["C"].position[0] - game["A"].position[0] == pytest.approx(3.5, abs=0.06)
+    assert game["C"].position[0] == pytest.approx(32, abs=0.1)
+
+
+def test_all_of_a_group_stop_for_an_enemy_that_one_of_them_finds():
+    game = mover("jeep", red=["X:gladius:65,60:hidden"], others=["C:jeep:25,69"])
+    game.do("move", unit="C", group=["A"], to=[70, 69])
+    assert [game[name].position for name in "AC"] == [(50, 60), (53, 69)]
+
+
+def test_the_preview_names_the_known_enemies_in_sight_from_where_it_would_end():
+    game = mover("jeep", box("building", 30, 50, 36, 70), red=["X:gladius:90,60", "Y:gladius:90,20:hidden"])
+    for each in range(4):
+        game.edit(f"red reserve {each}", fate="blown up")
+    assert game.odds("move", unit="A", heading=0)["notes"] == ["In sight from there: no known enemy."]
+    assert game.odds("move", unit="A", to=[20, 30])["notes"] == ["In sight from there: X."]

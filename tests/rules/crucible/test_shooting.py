@@ -143,3 +143,11 @@ def test_the_gm_cannot_aim_a_side_at_what_it_has_not_found():
         game.do("fire", unit="A", target="X")
     game.skip_to("shooting", "red").do("fire", unit="X", target="A", actor=RED)
     assert game["X"].id in game.view(BLUE)["units"]
+
+
+def test_no_points_are_spent_on_aiming_that_cannot_better_the_roll():
+    game = Field.at("shooting", ["A:m2a1:20,60"], ["X:gladius:60,60", "Y:gladius:100,90"], preset="book")
+    near, far = ({"unit": game["A"].id, "target": game[name].id} for name in "XY")
+    assert [game.choices("fire", **each)["aimed"] for each in (near, far)] == [False, True]
+    with pytest.raises(Refusal, match="gain nothing"):
+        game.do("fire", aimed=True, **near)
