@@ -116,6 +116,7 @@ def test_the_gm_plays_the_articles_example_with_real_dice(server, join):
 def test_a_player_runs_a_character_on_a_phone(server, join):
     table = server.table("kawana-hybrid")
     ada = join(table, "Ada", "slammers", viewport={"width": 390, "height": 850}, has_touch=True)
+    expect(ada.locator("#crews")).to_contain_text(re.compile("June.*driver.*Sensor.*driver.*Hans", re.DOTALL))
     button(ada, "Play", ".crewman:has-text('Hans Wager')").tap()
     table.gm.do(OPENING)
     keep_the_best(ada)
@@ -130,6 +131,8 @@ def test_a_player_runs_a_character_on_a_phone(server, join):
     confirm(ada)
     expect(ada.locator(".entry.fire")).to_contain_text("20 cm powergun: Hans Wager")
     assert ada.evaluate("document.documentElement.scrollWidth") <= 390
+    table.gm.do({"type": "finish"})
+    expect(ada.locator(".phases [aria-current], .crewman button:not(.quiet)")).to_have_count(0)
 
 
 def test_turning_on_the_spot_split_fire_and_markers_that_keep_up(server, join):
