@@ -51,7 +51,7 @@ def points_for(terrain: MeasuredMap, brush: Brush | None, given: Sequence[Spot])
         raise Malformed(f"{brush.name} takes {fewest} different points{'' if exact else ' or more'}.")
     if exact:
         terrain.spot(points[0])
-    elif not _shape(brush.id, points).intersects(shapely.box(0, 0, terrain.width, terrain.height)):
+    elif not shapely.intersects(_shape(brush.id, points), shapely.box(0, 0, terrain.width, terrain.height)):
         raise Malformed("That covers none of the map.")
     return points
 
