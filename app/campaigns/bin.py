@@ -14,7 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from app.campaigns.campaigns import FINISHED, Membership, held_by
 from app.campaigns.tokens import Caller
-from app.campaigns.unrefereed import GUARDED
+from app.campaigns.unrefereed import CONTESTED, opened_by
 from app.ids import new_id
 from app.play.hub import Hub
 from app.play.opening import new_commit
@@ -29,7 +29,7 @@ from app.rules.referee import kinds
 from app.rules.refusals import Forbidden, Refusal, Unknown
 from app.store.committer import WRITE, parameters
 from app.store.database import AnyRow, Database
-from app.store.schema import campaigns, commits, seats, sittings, tables
+from app.store.schema import campaigns, seats, sittings, tables
 
 OPPONENTS_WAIT = timedelta(days=30)
 """How long the players of a table with no referee have to bring it back."""
@@ -49,7 +49,7 @@ def _opposed(seat_id: str) -> ColumnElement[bool]:
 
 async def _spare_contests(connection: AsyncConnection, seat: Seat, which: ColumnElement[bool]) -> None:
     """A GM who is losing cannot make the game vanish."""
-    contest = select(tables.c.name).where(which, tables.c.binned.is_(None), GUARDED, _opposed(seat.id))
+    contest = select(tables.c.name).where(which, tables.c.binned.is_(None), CONTESTED, _opposed(seat.id))
     if name := await connection.scalar(contest.limit(1)):
         raise Refusal(f"{name} has no referee, so it cannot be deleted until it is played out, resigned or drawn.")
 
@@ -58,15 +58,14 @@ async def _spare_contests(connection: AsyncConnection, seat: Seat, which: Column
 
 
 async def _spare_offshoots(connection: AsyncConnection, table: Heading) -> None:
-    """A game that another table opened names that table in its first commit. Until it ends, each needs the other."""
+    """Until a game that another table opened ends, each needs the other."""
     trunk = tables.alias()
     waiting = await connection.execute(
         select(tables.c.name, trunk.c.name)
         .select_from(tables)
-        .join(commits, (commits.c.table_id == tables.c.id) & (commits.c.version == 0))
-        .join(trunk, (trunk.c.campaign_id == tables.c.campaign_id) & (trunk.c.id != tables.c.id))
+        .join(trunk, opened_by(trunk))
         .where(tables.c.campaign_id == table.campaign_id, (tables.c.id == table.id) | (trunk.c.id == table.id))
-        .where(~FINISHED, func.strpos(commits.c.changes, trunk.c.id) > 0)
+        .where(~FINISHED)
     )
     if pair := waiting.first():
         raise Refusal(f"{pair[1]} is waiting for the result of {pair[0]}. End that game first.")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, insert, select, update
+from sqlalchemy import ColumnElement, FromClause, insert, select, update
 
 from app.campaigns.tokens import Caller
 from app.ids import new_id
@@ -15,8 +15,13 @@ from app.rules.refusals import Forbidden, Unknown
 from app.store.database import Database
 from app.store.schema import campaigns, commits, seats, tables
 
-_LAST_COMMIT = select(commits.c.finished).where(commits.c.table_id == tables.c.id).order_by(commits.c.version.desc())
-FINISHED = _LAST_COMMIT.limit(1).correlate(tables).scalar_subquery()
+
+def finished(table: FromClause) -> ColumnElement[bool]:
+    last = select(commits.c.finished).where(commits.c.table_id == table.c.id).order_by(commits.c.version.desc())
+    return last.limit(1).correlate(table).scalar_subquery()
+
+
+FINISHED = finished(tables)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,15 +1,27 @@
 """At a table with no referee, the campaign's GM must not get at the opponent's side by way of its seats."""
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, FromClause, exists, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from app.campaigns.campaigns import FINISHED
+from app.campaigns.campaigns import FINISHED, finished
 from app.play.hub import Hub
 from app.play.table import LiveTable
 from app.rules.refusals import Forbidden, Refusal
-from app.store.schema import seats, sittings, tables
+from app.store.schema import commits, seats, sittings, tables
 
-GUARDED: ColumnElement[bool] = ~tables.c.refereed & ~FINISHED
+
+def opened_by(trunk: FromClause) -> ColumnElement[bool]:
+    """A game that another table opened names that table in its first commit."""
+    first = exists().where(commits.c.table_id == tables.c.id, commits.c.version == 0)
+    names_it = first.where(func.strpos(commits.c.changes, trunk.c.id) > 0).correlate(tables, trunk)
+    return (trunk.c.campaign_id == tables.c.campaign_id) & (trunk.c.id != tables.c.id) & names_it
+
+
+_TRUNK = tables.alias()
+_TRUNK_GOES_ON = exists().where(opened_by(_TRUNK), ~finished(_TRUNK)).correlate(tables)
+CONTESTED: ColumnElement[bool] = ~tables.c.refereed & ~FINISHED
+GUARDED: ColumnElement[bool] = ~tables.c.refereed & (~FINISHED | _TRUNK_GOES_ON)
+"""It holds secrets that are still in play: its own, or those of the table that opened it."""
 HOW = 'They can allow it once, under "at the table".'
 
 
@@ -29,7 +41,7 @@ async def check_seat_change(connection: AsyncConnection, gm_id: str, seat_id: st
         select(sittings.c.table_id, sittings.c.consents, tables.c.name, seats.c.name.label("who"))
         .join(tables)
         .join(seats, seats.c.id == sittings.c.seat_id)
-        .where(sittings.c.seat_id == seat_id, GUARDED, sittings.c.side.not_in(allies))
+        .where(sittings.c.seat_id == seat_id, CONTESTED, sittings.c.side.not_in(allies))
         .with_for_update(of=sittings)
     )
     for row in opposed.all():

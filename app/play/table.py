@@ -16,6 +16,7 @@ from app.rules.codec import decode, encode
 from app.rules.command import Route
 from app.rules.entries import Entry, Logged, readable
 from app.rules.game import Board, Game
+from app.rules.offshoots import ORIGIN
 from app.rules.referee import kinds
 from app.rules.refusals import Refusal, Unknown
 from app.rules.ruleset import Ruleset
@@ -94,7 +95,8 @@ class LiveTable:
     def actor(self, seat_id: str, viewpoint: str | None = None) -> Actor:
         if seat_id not in self.seats:
             raise Unknown("There is no such table.")
-        finished = OUTCOME in self.board.state.entities
+        # The secrets of a game that another table opened are that table's too, and outlast it.
+        finished = OUTCOME in self.board.state.entities and ORIGIN not in self.board.state.entities
         return actor_for(self.seats[seat_id], self.sides, viewpoint, refereed=self.heading.refereed, finished=finished)
 
     def game(self, actor: Actor) -> Game[Any, Any]:
