@@ -69,6 +69,11 @@ async def load_state(history: History, ruleset: Ruleset[Any, Any], up_to: int = 
     return Loaded(await asyncio.to_thread(replay), rows[-1][0], rows[0][0])
 
 
+def unveiled(state: State) -> bool:
+    """The secrets of a game that another table opened are that table's too, and outlast it."""
+    return OUTCOME in state.entities and ORIGIN not in state.entities
+
+
 class LiveTable:
     def __init__(self, heading: Heading, history: History, board: Board[Any, Any], loaded: Loaded) -> None:
         self.heading = heading
@@ -95,8 +100,7 @@ class LiveTable:
     def actor(self, seat_id: str, viewpoint: str | None = None) -> Actor:
         if seat_id not in self.seats:
             raise Unknown("There is no such table.")
-        # The secrets of a game that another table opened are that table's too, and outlast it.
-        finished = OUTCOME in self.board.state.entities and ORIGIN not in self.board.state.entities
+        finished = unveiled(self.board.state)
         return actor_for(self.seats[seat_id], self.sides, viewpoint, refereed=self.heading.refereed, finished=finished)
 
     def game(self, actor: Actor) -> Game[Any, Any]:
