@@ -11,6 +11,7 @@ from app.rules.codec import adapter
 from app.rules.command import EVERYTHING, Action, Barred, Command, Focus, Odds
 from app.rules.common import FreeRoll, Place, Say
 from app.rules.consent import Ask, Claim, Consent, Request, Resign, consent
+from app.rules.drawings import AddDrawing, Drawing, EraseDrawings
 from app.rules.entries import Event
 from app.rules.game import Game, Play
 from app.rules.lending import Borrow, Finish, Settle, Settled
@@ -22,7 +23,22 @@ from app.rules.state import Entity
 from app.rules.table import OUTCOME, Outcome, Pinned, Side
 from app.rules.undo import Barrier, LastAction, Rewind, TakeBack, Undone, note_action
 
-COMMON = (Say, FreeRoll, Place, TakeBack, Rewind, Ask, Consent, Resign, Claim, Finish, Borrow, Settle)
+COMMON = (
+    Say,
+    FreeRoll,
+    AddDrawing,
+    EraseDrawings,
+    Place,
+    TakeBack,
+    Rewind,
+    Ask,
+    Consent,
+    Resign,
+    Claim,
+    Finish,
+    Borrow,
+    Settle,
+)
 SPINE_ENTITIES: tuple[type[Entity], ...] = (
     Side,
     Outcome,
@@ -34,6 +50,7 @@ SPINE_ENTITIES: tuple[type[Entity], ...] = (
     Barrier,
     Settled,
     Origin,
+    Drawing,
 )
 Preset = Literal["basic", "book"]
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, NotRequired, Protocol, runtime_checkable
 from typing_extensions import TypedDict
 
 from app.rules.command import Action, Barred, Command, Focus, Route
+from app.rules.drawings import DrawingView
 from app.rules.game import Game, Play, R, T
 from app.rules.geometry.plane import Point
 from app.rules.lending import SettledView
@@ -27,6 +28,7 @@ class View(TypedDict):
     status: Literal["playing", "finished"]
     sides: dict[str, SideView]
     requests: dict[str, RequestView]
+    drawings: dict[str, DrawingView]
     origin: NotRequired[OriginView]
     """The table that opened this one, and gets its result."""
     settled: NotRequired[SettledView]

@@ -14,7 +14,7 @@ from app.rules.refusals import Refusal
 from app.rules.state import Entity, State
 
 UNDONE = "undone"
-OUTSIDE_PLAY = frozenset({"undone", "last_action", "request"})
+OUTSIDE_PLAY = frozenset({"undone", "last_action", "request", "drawing"})
 """Kinds of entity that a rewind does not bring back."""
 
 

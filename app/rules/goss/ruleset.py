@@ -17,6 +17,7 @@ from app.rules.goss.hits import HitsDecision, LossesDecision, TakeHits, TakeLoss
 from app.rules.goss.logistics import AllocateAir, Assign, Deliver, Restock, SetStandingOrders
 from app.rules.goss.manoeuvre import Deploy, Dig, Move, SetMode, place
 from app.rules.goss.offers import EndPhase, offers
+from app.rules.goss.pace import standing
 from app.rules.goss.scenario import Operation, set_out
 from app.rules.goss.sequence import advance
 from app.rules.goss.sight import report_sightings
@@ -25,7 +26,7 @@ from app.rules.goss.standing import TakeAllHits
 from app.rules.goss.supply import supply_routes
 from app.rules.goss.tables import Battle, Battling, Tables
 from app.rules.goss.turn import Plan, PlanView, Turn, TurnView
-from app.rules.goss.unit import Counter, CounterView, Unit
+from app.rules.goss.unit import CounterView, Unit
 from app.rules.goss.victory import Objective, ObjectiveView
 from app.rules.goss.works import Works, WorksView
 from app.rules.procedure import DecisionView
@@ -33,8 +34,7 @@ from app.rules.refusals import Unknown
 from app.rules.ruleset import Option, Scenario, View
 from app.rules.state import Entity
 
-TABLES = read(__package__, "tables")
-COUNTERS: dict[str, Counter] = adapter(dict[str, Counter]).validate_python(read(__package__, "counters"))
+TABLES = read(__package__, "tables") | {"counters": read(__package__, "counters")}
 OPERATIONS: list[Operation] = adapter(list[Operation]).validate_python(read_scenarios(__package__))
 BOOK = ("book",)
 OPTIONS = {
@@ -87,6 +87,7 @@ class GossView(View):
 class Goss:
     id = "goss"
     name = "GOSS"
+    standing = staticmethod(standing)
     rules_type = Tables
     terrain_type = HexMap
     view_type: type[Any] = GossView
@@ -113,7 +114,7 @@ class Goss:
         return self._operations[scenario].map.drawn
 
     def set_up(self, play: Battling, scenario: str) -> None:
-        set_out(play, self._operations[scenario], COUNTERS)
+        set_out(play, self._operations[scenario])
 
     def advance(self, play: Battling) -> None:
         advance(play)

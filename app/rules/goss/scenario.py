@@ -1,6 +1,5 @@
 """The shape of a file in scenarios/, and setting one out."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -11,7 +10,7 @@ from app.rules.goss.sight import look_everywhere
 from app.rules.goss.staff import Echelon, Formation, Staff, staff_id
 from app.rules.goss.tables import Battling
 from app.rules.goss.turn import SEQUENCE, SETUP, Plan, Turn, Weather
-from app.rules.goss.unit import Counter, Mode, Unit
+from app.rules.goss.unit import Mode, Unit
 from app.rules.goss.victory import Objective, objective_id
 from app.rules.goss.works import Works, works_id
 from app.rules.ruleset import Scenario
@@ -73,7 +72,7 @@ class Operation(Scenario):
     forces: dict[str, Force]
 
 
-def set_out(play: Battling, operation: Operation, counters: Mapping[str, Counter]) -> None:
+def set_out(play: Battling, operation: Operation) -> None:
     play.put(
         Plan(
             turns=operation.turns,
@@ -94,7 +93,7 @@ def set_out(play: Battling, operation: Operation, counters: Mapping[str, Counter
                 Works(id=works_id(at), position=at, level=listing.level, known=known, steps=listing.steps, progress=dug)
             )
     for side, force in operation.forces.items():
-        _muster(play, side, force, counters)
+        _muster(play, side, force)
 
     step = SETUP if operation.begins_with == "setup" else SEQUENCE.index((operation.begins_with, 0))
     play.put(Turn(step=step, player=play.sides[0], weather=operation.weather[0]))
@@ -105,7 +104,7 @@ def set_out(play: Battling, operation: Operation, counters: Mapping[str, Counter
     advance(play)
 
 
-def _muster(play: Battling, side: str, force: Force, counters: Mapping[str, Counter]) -> None:
+def _muster(play: Battling, side: str, force: Force) -> None:
     ids = {listing.name: play.new_id() for listing in force.formations}
     order, units = count(), []
     for number, listing in enumerate(force.formations):
@@ -125,7 +124,7 @@ def _muster(play: Battling, side: str, force: Force, counters: Mapping[str, Coun
             )
         )
         for entry in listing.units:
-            counter = counters[entry[1]]
+            counter = play.rules.counters[entry[1]]
             unit = Unit(
                 id=play.new_id(),
                 name=entry[0],

@@ -1,6 +1,7 @@
 """The shape of the rules data in data/tables.toml."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from app.rules.entries import Modifier
 from app.rules.game import Game, Play
@@ -8,6 +9,30 @@ from app.rules.geometry.hexmap import HexMap
 
 Costs = tuple[float, ...]
 """For foot, then for mechanised units. One that is missing is barred."""
+Role = Literal["fighting", "artillery", "headquarters", "ship"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Counter:
+    """What is printed on it: the shape of data/counters.toml."""
+
+    name: str = ""
+    symbol: str
+    role: Role = "fighting"
+    steps: int = 1
+    attack: int = 0
+    defence: int = 0
+    movement: int = 0
+    proficiency: tuple[int, int] = (0, 0)
+    barrage: int = 0
+    range: int = 0
+    mechanised: bool = False
+    armoured: bool = False
+    engineer: bool = False
+    flak: bool = False
+    destroyer: bool = False
+    berths: int = 1
+    """How much of a hex's allowance of ships it takes."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -160,6 +185,7 @@ class Tables:
     fire: FireTable
     supply: SupplyTable
     assault: AssaultTable
+    counters: dict[str, Counter]
 
 
 Battle = Game[Tables, HexMap]

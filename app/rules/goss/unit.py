@@ -8,14 +8,13 @@ from typing import Literal, NotRequired
 
 from app.rules.audience import Audience
 from app.rules.geometry.hexes import Hex
-from app.rules.goss.tables import Battle
+from app.rules.goss.tables import Battle, Counter, Role
 from app.rules.refusals import Refusal, Unknown
 from app.rules.ruleset import UnitView
 from app.rules.state import Entity
 
 Mode = Literal["tactical", "prepared", "exploitation", "strategic"]
 Supply = Literal["in", "extended", "out"]
-Role = Literal["fighting", "artillery", "headquarters", "ship"]
 Size = Literal["company", "battalion"]
 
 BLOCK = 7
@@ -27,28 +26,6 @@ MODES: dict[Mode, str] = {
     "exploitation": "Exploitation",
     "strategic": "Strategic",
 }
-
-
-@dataclass(frozen=True, kw_only=True)
-class Counter:
-    """What is printed on it: the shape of data/counters.toml."""
-
-    symbol: str
-    role: Role = "fighting"
-    steps: int = 1
-    attack: int = 0
-    defence: int = 0
-    movement: int = 0
-    proficiency: tuple[int, int] = (0, 0)
-    barrage: int = 0
-    range: int = 0
-    mechanised: bool = False
-    armoured: bool = False
-    engineer: bool = False
-    flak: bool = False
-    destroyer: bool = False
-    berths: int = 1
-    """How much of a hex's allowance of ships it takes."""
 
 
 class CounterView(UnitView):

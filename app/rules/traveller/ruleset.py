@@ -30,6 +30,7 @@ from app.rules.traveller.crew import Crew, CrewView
 from app.rules.traveller.obvious import DoTheObvious, Improvise
 from app.rules.traveller.offers import offers
 from app.rules.traveller.overrides import Join, Leave, PlayCharacter, SetCover, SetInitiative, SetLight
+from app.rules.traveller.pace import standing
 from app.rules.traveller.presence import tidy
 from app.rules.traveller.scenario import Departed, Encounter, borrow, returns, set_out
 from app.rules.traveller.sheet_checks import AnswerCall, Call, CallForCheck, CallView, RollSkill
@@ -95,6 +96,7 @@ class TravellerView(View):
 class Traveller:
     id = "traveller"
     name = "Traveller"
+    standing = staticmethod(standing)
     rules_type = Tables
     terrain_type = MeasuredMap
     view_type: type[Any] = TravellerView
