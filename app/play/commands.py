@@ -191,7 +191,7 @@ async def _resolve(table: LiveTable, actor: Actor, command: Command) -> Play[Any
         command.settle(play, await table.history.days_still(opponents), own_move=own_move)
         referee.wind_up(play)
     elif command.slow:
-        await table.aside(referee.resolve, play, command, table.version + 1)
+        await asyncio.to_thread(referee.resolve, play, command, table.version + 1)
     else:
         referee.resolve(play, command, table.version + 1)
     return play

@@ -13,8 +13,10 @@ from sqlalchemy.exc import IntegrityError
 from app.ids import new_id
 from app.play.commands import CommandPath
 from app.play.limits import BURST_SECONDS, Throttle
+from app.play.news import News
 from app.play.opening import open_table
 from app.play.seats import Seat, actor_for
+from app.play.summaries import keep_summaries
 from app.play.table import Heading, LiveTable, load_state
 from app.play.watcher import TRY_AGAIN
 from app.rules import referee
@@ -40,6 +42,7 @@ class Hub:
         self._committer = Committer(database)
         self._documents = Documents(database)
         self.commands = CommandPath(self._committer, throttle, self._documents, self)
+        self.news = News()
         self._tables: dict[str, LiveTable] = {}
         self._loading: dict[str, asyncio.Task[LiveTable]] = {}
 
@@ -115,6 +118,7 @@ class Hub:
             table = self._tables[table_id] = LiveTable(
                 heading, history, Board(ruleset, rules, terrain, loaded.state), loaded
             )
+            table.news = self.news
             await self._refresh_seats(table)
             return table
         finally:
@@ -123,10 +127,14 @@ class Hub:
     def _of(self, campaign_id: str) -> list[LiveTable]:
         return [table for table in self._tables.values() if table.heading.campaign_id == campaign_id]
 
+    def in_memory(self, campaign_id: str) -> dict[str, LiveTable]:
+        return {table.heading.id: table for table in self._of(campaign_id)}
+
     def online(self, campaign_id: str) -> set[str]:
-        return {seat for table in self._of(campaign_id) for seat in table.online}
+        return {seat for table in self._of(campaign_id) for seat in table.online} | self.news.present(campaign_id)
 
     async def seats_changed(self, campaign_id: str) -> None:
+        self.news.stir(campaign_id)
         await asyncio.gather(*map(self._refresh_seats, self._of(campaign_id)))
 
     async def _refresh_seats(self, table: LiveTable) -> None:
@@ -140,6 +148,7 @@ class Hub:
             raise
 
     def disconnect(self, seat_ids: Collection[str], code: int) -> None:
+        self.news.recheck(seat_ids)
         for table in self._tables.values():
             for watcher in table.watchers:
                 if watcher.actor.seat in seat_ids:
@@ -153,7 +162,10 @@ class Hub:
     async def keep_tidy(self) -> None:
         while True:
             await asyncio.sleep(IDLE_SECONDS / 5)
+            before = set(self._tables.values())
             self.evict_idle(time.monotonic() - IDLE_SECONDS)
+            await keep_summaries(self.database, before - set(self._tables.values()))
+            del before
 
     async def finish(self) -> None:
         """Let commits and snapshots that are under way end."""
@@ -161,3 +173,4 @@ class Hub:
             async with table.lock:
                 if table.saving:
                     await table.saving
+        await keep_summaries(self.database, list(self._tables.values()))

@@ -79,6 +79,10 @@ tables = Table(
     _text("scenario"),
     _flag("refereed"),
     _flag("roster"),
+    # Or "draft", or "scenario": those two are for GMs alone.
+    Column("stage", Text, nullable=False, server_default="play"),
+    # The digest of the picture under its map, which its players may therefore see.
+    Column("picture", Id),
     _created(),
     _when("binned"),
     # While it is in the bin: what it had on loan, as that went back to the roster.
@@ -132,6 +136,42 @@ sittings = Table(
 )
 
 house_rules = Table("house_rules", metadata, _link("campaign_id", "campaigns", key=True), _format(), _text("edits"))
+
+summaries = Table(
+    "summaries",
+    metadata,
+    _link("table_id", "tables", key=True),
+    Column("version", Integer, nullable=False),
+    _text("body"),
+)
+
+notes = Table(
+    "notes",
+    metadata,
+    _id(),
+    _link("campaign_id", "campaigns"),
+    _text("title"),
+    _text("text"),
+    Column("picture", Id),
+    _flag("everyone"),
+    # Seats: those that it is shown to, and those that have opened it.
+    Column("readers", ARRAY(Text), nullable=False),
+    Column("opened", ARRAY(Text), nullable=False),
+    _created(),
+)
+
+maps = Table(
+    "maps",
+    metadata,
+    _id(),
+    _link("campaign_id", "campaigns"),
+    _text("name"),
+    Column("digest", Id, nullable=False, index=True),
+    _text("layout"),
+    Column("picture", LargeBinary, nullable=False),
+    Column("thumbnail", LargeBinary, nullable=False),
+    _created(),
+)
 
 documents = Table("documents", metadata, Column("hash", Id, primary_key=True), _format(), _text("body"))
 

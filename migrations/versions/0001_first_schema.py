@@ -32,13 +32,51 @@ def upgrade() -> None:
         "people",
         sa.Column("id", ID, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
-        sa.Column("host", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("host", sa.Boolean(), server_default=sa.text("0"), nullable=False),
         sa.Column("login", sa.Text(), nullable=True),
         sa.Column("password", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id"),
         sa.UniqueConstraint("login"),
     )
-    op.create_index("one_host", "people", ["host"], unique=True, postgresql_where=sa.text("host"))
+    op.create_index("one_host", "people", ["host"], unique=True, postgresql_where="host")
+    op.create_table(
+        "house_rules",
+        sa.Column("campaign_id", ID, nullable=False),
+        sa.Column("format", sa.SmallInteger(), nullable=False),
+        sa.Column("edits", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["campaign_id"], ["campaigns.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("campaign_id"),
+    )
+    op.create_table(
+        "maps",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("campaign_id", ID, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("digest", ID, nullable=False),
+        sa.Column("layout", sa.Text(), nullable=False),
+        sa.Column("picture", sa.LargeBinary(), nullable=False),
+        sa.Column("thumbnail", sa.LargeBinary(), nullable=False),
+        sa.Column("created", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(["campaign_id"], ["campaigns.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(op.f("ix_maps_campaign_id"), "maps", ["campaign_id"], unique=False)
+    op.create_index(op.f("ix_maps_digest"), "maps", ["digest"], unique=False)
+    op.create_table(
+        "notes",
+        sa.Column("id", ID, nullable=False),
+        sa.Column("campaign_id", ID, nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("picture", ID, nullable=True),
+        sa.Column("everyone", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("readers", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("opened", postgresql.ARRAY(sa.Text()), nullable=False),
+        sa.Column("created", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
+        sa.ForeignKeyConstraint(["campaign_id"], ["campaigns.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id"),
+    )
+    op.create_index(op.f("ix_notes_campaign_id"), "notes", ["campaign_id"], unique=False)
     op.create_table(
         "seats",
         sa.Column("id", ID, nullable=False),
@@ -47,7 +85,7 @@ def upgrade() -> None:
         sa.Column("invite_id", ID, nullable=True),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("role", sa.Text(), nullable=False),
-        sa.Column("revoked", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("revoked", sa.Boolean(), server_default=sa.text("0"), nullable=False),
         sa.Column("created", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.ForeignKeyConstraint(["campaign_id"], ["campaigns.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["person_id"], ["people.id"], ondelete="CASCADE"),
@@ -62,8 +100,10 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("ruleset", sa.Text(), nullable=False),
         sa.Column("scenario", sa.Text(), nullable=False),
-        sa.Column("refereed", sa.Boolean(), server_default=sa.false(), nullable=False),
-        sa.Column("roster", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("refereed", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("roster", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("stage", sa.Text(), server_default="play", nullable=False),
+        sa.Column("picture", ID, nullable=True),
         sa.Column("created", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.Column("binned", sa.DateTime(timezone=True), nullable=True),
         sa.Column("loans", sa.Text(), nullable=True),
@@ -71,7 +111,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
     )
     op.create_index(op.f("ix_tables_campaign_id"), "tables", ["campaign_id"], unique=False)
-    op.create_index("one_roster", "tables", ["campaign_id"], unique=True, postgresql_where=sa.text("roster"))
+    op.create_index("one_roster", "tables", ["campaign_id"], unique=True, postgresql_where="roster")
     op.create_table(
         "commits",
         sa.Column("table_id", ID, nullable=False),
@@ -83,7 +123,7 @@ def upgrade() -> None:
         sa.Column("command", sa.Text(), nullable=False),
         sa.Column("faces", sa.Text(), nullable=False),
         sa.Column("changes", sa.Text(), nullable=False),
-        sa.Column("finished", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("finished", sa.Boolean(), server_default=sa.text("0"), nullable=False),
         sa.Column("created", sa.DateTime(timezone=True), server_default=sa.text("now()"), nullable=False),
         sa.ForeignKeyConstraint(["table_id"], ["tables.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("table_id", "version"),
@@ -111,7 +151,7 @@ def upgrade() -> None:
         sa.Column("table_id", ID, nullable=False),
         sa.Column("seat_id", ID, nullable=False),
         sa.Column("side", sa.Text(), nullable=False),
-        sa.Column("consents", sa.Boolean(), server_default=sa.false(), nullable=False),
+        sa.Column("consents", sa.Boolean(), server_default=sa.text("0"), nullable=False),
         sa.ForeignKeyConstraint(["seat_id"], ["seats.id"], ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["table_id"], ["tables.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("table_id", "seat_id"),
@@ -124,6 +164,14 @@ def upgrade() -> None:
         sa.Column("state", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["table_id"], ["tables.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("table_id", "version"),
+    )
+    op.create_table(
+        "summaries",
+        sa.Column("table_id", ID, nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["table_id"], ["tables.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("table_id"),
     )
     op.create_table(
         "tokens",
