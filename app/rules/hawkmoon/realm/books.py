@@ -20,20 +20,28 @@ def balance(play: Ruling, side: str) -> bool:
     own = Holdings(play, side)
     _call_workers_home(play, own)
     own = Holdings(play, side)
-    farm, works, news = _farm(own), list(own.works), False
-    for place, work in enumerate(works):
-        if work.task not in ERRANDS:
-            pool = Pool.for_work(own, farm.id if farm else "", works, place)
-            works[place] = _manned(play, own, pool, _paid(play, work))
-            if works[place] != work:
-                news |= _report(play, work, play.put(works[place]))
+    farm, works = _share_out(play, own, [_paid(play, work) for work in own.works])
+    changed = [(before, play.put(now)) for before, now in zip(own.works, works, strict=True) if now != before]
+    stalls = [_report(play, before, now) for before, now in changed]
     books = _books(own, farm, works)
     if books.fed != own.estate.books.fed:
         hunger = "The people go unfed, and income is halved. Farm, or trade for food."
         confide(play, side, "The people are fed again." if books.fed else hunger, "note" if books.fed else "loss")
     if books != own.estate.books:
         change_estate(play, side, books=books)
-    return news
+    return any(stalls)
+
+
+def _share_out(play: Ruling, own: Holdings, works: list[Work]) -> tuple[Deposit | None, list[Work]]:
+    """The people first, then the oldest work. What one lets go another may want, so it goes round until none does."""
+    for _ in range(len(works) + 2):
+        before, farm = list(works), _farm(own, works)
+        for place, work in enumerate(before):
+            if work.task not in ERRANDS:
+                works[place] = _manned(play, own, Pool.for_work(own, farm.id if farm else "", works, place), work)
+        if works == before:
+            break
+    return farm, works
 
 
 def give_up(play: Ruling, deposit: Deposit) -> None:
@@ -62,11 +70,11 @@ def _call_workers_home(play: Ruling, own: Holdings) -> None:
         confide(play, own.side, f"{counted(gone, 'worker')} abroad must leave.")
 
 
-def _farm(own: Holdings) -> Deposit | None:
+def _farm(own: Holdings, works: list[Work]) -> Deposit | None:
     """Food that is traded in is eaten first, since that frees a worker."""
     if own.nation.apart or not own.estate.farming:
         return None
-    busy = set[str]().union(*(work.team.ids() for work in own.works))
+    busy = set[str]().union(*(work.team.ids() for work in works))
     idle = (each for each in own.deposits if each.food and each.id not in busy and not own.cut_off(each))
     farms = [each for each in idle if farmer(own, each) <= own.workers()]
     return min(farms, key=lambda each: (farmer(own, each).total(), len(each.sciences)), default=None)

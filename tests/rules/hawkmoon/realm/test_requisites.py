@@ -162,6 +162,22 @@ def test_losing_what_a_project_depends_on_stalls_it_and_says_so(game, lost, why)
     assert requisite["lacks"][0]["ways"]
 
 
+def test_what_one_project_lets_go_goes_at_once_to_an_older_one_that_is_stalled(game):
+    game.do("survey", land="granbretan", deposits={"fishing": 1, "oil": 1, "forest": 1, "mountains": 1})
+    game.do("edit_nation", nation="granbretan", gold=9000)
+    game.do("add_device", name="Engine", like="acid-lance", sciences=["mechanics"], installation=False)
+    game.do("add_device", name="Brew", like="acid-lance", sciences=["chemistry"], installation=False)
+    engine, brew = (each.id for each in game.all("invention"))
+    pact = game.borrow("granbretan", "france", "iron", gold=50)
+    game.order("granbretan", "begin", device=engine)
+    game.order("granbretan", "begin", device=brew, deposits={"chemistry": game.deposit("granbretan", "oil").id})
+    game.order("granbretan", "end_pact", pact=pact)
+    older, newer = game.all("work")
+    assert older.stalled == ("it has no deposit for Mechanics",)
+    game.order("granbretan", "abandon", work=newer.id)
+    assert (game.one("work").stalled, game[game.team("granbretan").deposits["mechanics"]].keyword) == ((), "oil")
+
+
 def test_a_stalled_project_goes_on_once_it_has_what_it_lacked(game):
     game.cold_cannon()
     game.order("germania", "end_pact", pact=game.one("pact").id)
