@@ -28,6 +28,7 @@ from app.rules.hawkmoon.realm.overrides import (
     TakeAway,
     place,
 )
+from app.rules.hawkmoon.realm.pace import standing
 from app.rules.hawkmoon.realm.pacts import Favour, Letter, Pact
 from app.rules.hawkmoon.realm.projects import Abandon, Begin, Restaff
 from app.rules.hawkmoon.realm.scenario import Age, set_out
@@ -65,6 +66,7 @@ class RealmView(View):
 class HawkmoonRealm:
     id = "hawkmoon-realm"
     name = "Hawkmoon: the realm"
+    standing = staticmethod(standing)
     rules_type = RealmTables
     terrain_type = Atlas
     view_type: type[Any] = RealmView
