@@ -21,6 +21,7 @@ from app.rules.hawkmoon.skirmish.ground import Ground
 from app.rules.hawkmoon.skirmish.harm import recover
 from app.rules.hawkmoon.skirmish.muster import Encounter, Entries, set_out
 from app.rules.hawkmoon.skirmish.offers import action, deeds
+from app.rules.hawkmoon.skirmish.pace import standing
 from app.rules.hawkmoon.skirmish.rounds import DoTheObvious, advance
 from app.rules.hawkmoon.skirmish.tables import Fight, Fighting, Tables, tables_with
 from app.rules.hawkmoon.skirmish.turns import Orders, OrdersView, Turn, TurnView, in_dex_order, turn
@@ -47,6 +48,7 @@ class SkirmishView(View):
 class Skirmish:
     id = SKIRMISH
     name = "Hawkmoon skirmish"
+    standing = staticmethod(standing)
     rules_type = Tables
     terrain_type = Ground
     view_type: type[Any] = SkirmishView
