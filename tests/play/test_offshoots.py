@@ -1,11 +1,17 @@
 """A table that another opens: a realm's invasion, fought out as a skirmish."""
 
 import asyncio
+from threading import get_ident
 
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import func, select, text
 
+from app.campaigns.archive.export import left_out
+from app.campaigns.campaigns import membership
+from app.campaigns.people import the_host
+from app.campaigns.seating import give_side
 from app.play.hub import Hub
+from app.rules.hawkmoon.skirmish import rounds
 from app.rules.refusals import Refusal
 from app.store.committer import Committer
 from app.store.schema import tables
@@ -126,3 +132,57 @@ async def test_a_realm_that_has_ended_meanwhile_is_left_as_it_is(realm):
     await realm.do(realm.gm, {"type": "finish"})
     await fight.do(fight.players["carpathia"], RESIGN)
     assert (view(fight)["settled"], await results(realm)) == ({"kept": False}, 0)
+
+
+@pytest.fixture
+async def duel(database):
+    """A realm with no referee, and its skirmish."""
+    live = await open_table(Hub(database, 0), "tragic-europe", refereed=False)
+
+    def seen_by(side):
+        return live.table.view(live.table.actor(live.players[side]))
+
+    await live.do(live.players["germania"], invasion(seen_by("germania")))
+    await live.do(live.players["carpathia"], defence(seen_by("carpathia")))
+    return live, Live(live.hub, await live.hub.table(skirmish_id(seen_by("germania"))), live.gm, live.players)
+
+
+async def test_with_no_referee_a_finished_skirmish_keeps_its_secrets_while_the_realm_goes_on(duel, database):
+    realm, fight = duel
+    member = await membership(database, await the_host(database), realm.table.heading.campaign_id)
+    await fight.do(fight.players["carpathia"], RESIGN)
+    assert "workings" not in str(view(fight)) + str(view(await fight.elsewhere()))
+    with pytest.raises(Refusal, match="Only a referee"):
+        fight.table.actor(fight.gm, "carpathia")
+    with pytest.raises(Refusal, match="consent"):
+        await give_side(fight.hub, fight.table, fight.table.actor(fight.gm), fight.gm, "carpathia")
+    assert len(await left_out(database, member)) == 2
+    for side in ("carpathia", "muskovia", "hermit", "germania"):
+        if not realm.table.game(realm.table.actor(realm.gm)).finished:
+            await realm.do(realm.players[side], RESIGN)
+    assert await left_out(database, member) == []
+
+
+async def test_an_abandoned_skirmish_is_claimed_and_the_realm_has_the_result(duel, database):
+    realm, fight = duel
+    now = view(fight)
+    absent = now["units"][now["turn"]["up"]]["side"]
+    [waiting] = set(fight.table.sides) - {absent}
+    with pytest.raises(Refusal, match="30 days"):
+        await fight.do(fight.players[waiting], {"type": "claim"})
+    await database.run(text("UPDATE commits SET created = created - interval '31 days'"))
+    with pytest.raises(Refusal, match="waiting for you"):
+        await fight.do(fight.players[absent], {"type": "claim"})
+    await fight.do(fight.players[waiting], {"type": "claim"})
+    home = await realm.elsewhere()
+    assert view(home)["wars"] == {}
+    assert f"{waiting.title()} wins" in " ".join(await home.texts())
+    assert view(fight)["settled"] == {"kept": True}
+
+
+async def test_a_run_of_turns_is_played_off_the_event_loop(realm, monkeypatch):
+    fight, threads = await meet(realm), []
+    monkeypatch.setattr(rounds, "improvise", lambda *a, real=rounds.improvise: threads.append(get_ident()) or real(*a))
+    await fight.do(fight.gm, {"type": "obvious", "unit": view(fight)["turn"]["up"], "onward": True})
+    assert threads
+    assert get_ident() not in threads

@@ -99,6 +99,10 @@ class Device:
         return self.origin == "science"
 
     @property
+    def weapon(self) -> bool:
+        return self.kind in ("cannon", "lance")
+
+    @property
     def lost(self) -> bool:
         return self.buildable and not self.home
 

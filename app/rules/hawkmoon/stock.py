@@ -63,13 +63,12 @@ def fitting_flaws(catalogue: Catalogue, device: Device) -> list[Flaw]:
     def fits(flaw: Flaw) -> bool:
         if any(flaw.name == drawback.name for drawback in device.drawbacks):
             return False
-        weapon = device.kind in ("cannon", "lance")
         needs = (
             (flaw.range != 1, device.range > 0),
             (flaw.ammunition != 1, device.ammunition > 1),
             (flaw.reload > 0, device.ammunition != 1),
-            (flaw.backlash > 0, weapon and bool(device.damage)),
-            (flaw.engulfs, weapon),
+            (flaw.backlash > 0, device.weapon and bool(device.damage)),
+            (flaw.engulfs, device.weapon),
         )
         return all(met for needed, met in needs if needed)
 

@@ -7,11 +7,11 @@ from app.rules.entries import Modifier, modifier, net, nonzero
 from app.rules.geometry.plane import Point
 from app.rules.hawkmoon.d100 import Grade, Rolled
 from app.rules.hawkmoon.skirmish.field import Area, Gate
-from app.rules.hawkmoon.skirmish.figures import Figure
-from app.rules.hawkmoon.skirmish.gear import Gear, in_use
+from app.rules.hawkmoon.skirmish.figures import Figure, enemies
+from app.rules.hawkmoon.skirmish.gear import Gear, at_hand, in_use
 from app.rules.hawkmoon.skirmish.ground import crossings
 from app.rules.hawkmoon.skirmish.tables import Fight, Fighting, Score
-from app.rules.hawkmoon.skirmish.turns import amend, turn
+from app.rules.hawkmoon.skirmish.turns import amend, orders, pace, turn
 
 
 @dataclass(frozen=True)
@@ -66,10 +66,10 @@ def cover(fight: Fight, start: Point, target: Figure, *, close: bool = False) ->
     return fight.rules.modifier("In woods", "cover") if woods else None
 
 
-def defence(fight: Fight, figure: Figure, *, parry: bool = False) -> Check | None:
-    """Dodge or, against a blade, the better of Dodge and parry. The fallen and the frozen have none."""
+def defences(fight: Fight, figure: Figure, *, parry: bool) -> list[Check]:
+    """Dodge and, against a blade, parry: the better first, or else parry. The fallen and the frozen have none."""
     if not figure.standing or figure.madness == "freeze":
-        return None
+        return []
     worn = {flaw.name: flaw for gear in in_use(fight, figure) for flaw in gear.faults if flaw.defence}
     headgear = [modifier(flaw.name, flaw.defence, house=flaw.house) for flaw in worn.values()]
 
@@ -78,9 +78,33 @@ def defence(fight: Fight, figure: Figure, *, parry: bool = False) -> Check | Non
         again = fight.rules.modifier("Tried already this round", "further_defence", tried)
         return skill_check(fight, figure, name, skill, again, *headgear)
 
-    ways = [check("Dodge", figure.profile.dodge), *([check("Parry", figure.profile.parry)] if parry else [])]
-    best = max(ways, key=lambda way: way.skill)
-    return best if best.skill > 0 else None
+    ways = [*([check("Parry", figure.profile.parry)] if parry else []), check("Dodge", figure.profile.dodge)]
+    return sorted((way for way in ways if way.skill > 0), key=lambda way: -way.skill)
+
+
+def _may_shoot(fight: Fight, enemy: Figure, figure: Figure) -> bool:
+    """By the catalogue's ranges, since flaws and ammunition are their owner's secret."""
+    ranges = [fight.rules.weapons[key].range for key in enemy.profile.weapons]
+    ranges += [gear.device.range for gear in at_hand(fight, enemy) if gear.device.weapon and not gear.item.broken]
+    return any(metres and figure.within(metres + pace(fight, enemy), enemy.position) for metres in ranges)
+
+
+def torn(fight: Fight, figure: Figure) -> bool:
+    """A Dodge is its safer defence against a blade, but someone who has yet to act this round could shoot at it."""
+    if not figure.able or [way.name for way in defences(fight, figure, parry=True)] != ["Dodge", "Parry"]:
+        return False
+    acted = (*turn(fight).done, turn(fight).up)
+    return any(
+        each.able and each.id not in acted and _may_shoot(fight, each, figure) for each in enemies(fight, figure)
+    )
+
+
+def defence(fight: Fight, figure: Figure, *, parry: bool = False) -> Check | None:
+    """The best that it has, unless its side's standing order is to keep the Dodge for a shot."""
+    ways = defences(fight, figure, parry=parry)
+    if parry and orders(fight).guard(figure.side) == "parry" and torn(fight, figure):
+        return ways[-1]
+    return ways[0] if ways else None
 
 
 def note_defence(play: Fighting, figure: Figure, *ways: str) -> None:

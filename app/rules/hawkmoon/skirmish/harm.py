@@ -124,6 +124,13 @@ class Blow:
             total -= report.rolled(throw(play.dice, f"{figure.name}: {armour.name}", armour.stops, house=True))
         hurt(play, report, figure, total)
 
+    def strike(self, play: Fighting, report: Report, figure: Figure, save: Check | None, *, critical: bool) -> bool:
+        """At one victim. True if the save is made."""
+        if escapes(play, report, figure, save):
+            return True
+        self.land(play, report, figure, self.roll(play, report), critical=critical)
+        return False
+
 
 def escapes(play: Fighting, report: Report, figure: Figure, save: Check | None) -> bool:
     if save is None:

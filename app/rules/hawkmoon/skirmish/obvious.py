@@ -17,7 +17,6 @@ from app.rules.hawkmoon.skirmish.harm import become
 from app.rules.hawkmoon.skirmish.paths import barriers, go, way
 from app.rules.hawkmoon.skirmish.prospects import around, away, shots, strokes, toward, worth
 from app.rules.hawkmoon.skirmish.report import Report
-from app.rules.hawkmoon.skirmish.shots import is_weapon
 from app.rules.hawkmoon.skirmish.tables import Fighting
 from app.rules.hawkmoon.skirmish.turns import finish_turn, move_left, orders, turn
 from app.rules.refusals import Refusal
@@ -38,7 +37,7 @@ def _serves(play: Fighting, figure: Figure) -> Cannon | None:
 def _act(play: Fighting, figure: Figure) -> bool:
     """Use a device, or attack, if there is anything to do it to."""
     for gear in at_hand(play, figure):
-        if is_weapon(gear.device):
+        if gear.device.weapon:
             able = not cannot_fire(play, figure, gear) and (figure.profile.technician or not isinstance(gear, Cannon))
             for enemy, shot in shots(play, figure, gear)[:1] if able else ():
                 if worth(shot) > 0:
@@ -67,9 +66,7 @@ def _sallies(play: Fighting, figure: Figure, to: Point) -> bool:
 
 def _shelled(play: Fighting, figure: Figure) -> bool:
     """A wall is no shelter from a device, so whoever cannot answer one goes out after it."""
-    weapons = (
-        gear for gear in all_gear(play, orders(play).attacker) if is_weapon(gear.device) and not gear.item.broken
-    )
+    weapons = (gear for gear in all_gear(play, orders(play).attacker) if gear.device.weapon and not gear.item.broken)
     # Flaws are their owner's secret, so this goes by the catalogue's range.
     return any(figure.within(gear.device.range, where(play, gear)) for gear in weapons)
 

@@ -22,7 +22,7 @@ from app.rules.hawkmoon.skirmish.figures import Figure, enemies, nearest_first
 from app.rules.hawkmoon.skirmish.gear import Cannon, Gear, at_hand
 from app.rules.hawkmoon.skirmish.paths import STEP, way
 from app.rules.hawkmoon.skirmish.prospects import around, away, shots, strokes, toward, worth
-from app.rules.hawkmoon.skirmish.shots import covers_ground, is_weapon
+from app.rules.hawkmoon.skirmish.shots import covers_ground
 from app.rules.hawkmoon.skirmish.tables import Fight
 from app.rules.hawkmoon.skirmish.turns import move_left
 from app.rules.refusals import Refusal
@@ -136,7 +136,7 @@ def _attacks(fight: Fight, figure: Figure) -> Offers:
 def deeds(fight: Fight, figure: Figure) -> Offers:
     yield from _moves(fight, figure)
     gear, seen = at_hand(fight, figure), dict[str, int]()
-    weapons = [each for each in gear if is_weapon(each.device)]
+    weapons = [each for each in gear if each.device.weapon]
     for each in gear:
         seen[each.name] = seen.get(each.name, 0) + 1
         name = each.name if seen[each.name] == 1 else f"{each.name} {seen[each.name]}"

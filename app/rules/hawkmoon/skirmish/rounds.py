@@ -9,6 +9,7 @@ from app.rules.command import Barred
 from app.rules.consent import end
 from app.rules.entries import Event
 from app.rules.hawkmoon.skirmish.actions.base import Deed
+from app.rules.hawkmoon.skirmish.actions.parrying import Parrying, settle
 from app.rules.hawkmoon.skirmish.field import areas
 from app.rules.hawkmoon.skirmish.figures import Figure, on_field
 from app.rules.hawkmoon.skirmish.obvious import improvise, rave
@@ -76,11 +77,13 @@ def close_turn(play: Fighting, figure: Figure) -> None:
 def _spent(fight: Fight, figure: Figure) -> bool:
     """It has moved, and there is nothing else that it could do."""
     moved = figure.id in turn(fight).moved and move_left(fight, figure) < STEP
-    return moved and all(isinstance(each, Barred) for each in deeds(fight, figure))
+    return moved and all(isinstance(each, Barred) for each in deeds(fight.as_side(figure.side), figure))
 
 
 def _step(play: Fighting) -> bool:
     """Pass one thing that needs no decision. False once there is none."""
+    for asked in play.all(Parrying):
+        return settle(play, asked)
     now = turn(play)
     figure = play.find(Figure, now.up)
     if figure is None:
@@ -128,5 +131,5 @@ class DoTheObvious(Deed):
             if play.finished or not self.onward or turn(play).round != now:
                 return
             figure = play.get(Figure, turn(play).up)
-            if figure.side != side:
+            if figure.side != side or play.all(Parrying):
                 return

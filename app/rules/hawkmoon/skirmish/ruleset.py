@@ -13,6 +13,7 @@ from app.rules.hawkmoon.skirmish import invasion, overrides
 from app.rules.hawkmoon.skirmish.actions.attack import Attack
 from app.rules.hawkmoon.skirmish.actions.fire import Fire
 from app.rules.hawkmoon.skirmish.actions.moving import Dismount, EndTurn, Haul, Mount, Move
+from app.rules.hawkmoon.skirmish.actions.parrying import MeetBlow, Parrying, SetGuard, answers
 from app.rules.hawkmoon.skirmish.actions.using import OpenGate, TakeUp, Use
 from app.rules.hawkmoon.skirmish.field import Area, AreaView, Flash, FlashView, Gate, GateView
 from app.rules.hawkmoon.skirmish.figures import Figure, FigureView
@@ -62,10 +63,12 @@ class Skirmish:
         Turn,
         Orders,
         Entries,
+        Parrying,
         invasion.Loan,
     )
     commands: Sequence[type[Command]] = (
         *(Move, Haul, Mount, Dismount, Attack, Fire, Use, TakeUp, OpenGate, EndTurn, DoTheObvious),
+        *(MeetBlow, SetGuard),
         *(overrides.AddFigures, overrides.RemoveFigure, overrides.SetFigure, overrides.GiveTurn, overrides.SetField),
         *(overrides.GiveDevice, overrides.TakeAway, overrides.Refit, overrides.WorkRelic),
     )
@@ -88,7 +91,8 @@ class Skirmish:
     def actions(self, game: Fight, focus: Focus) -> Iterator[Action | Barred]:
         now = turn(game)
         figure = game.get(Figure, now.up)
-        if not game.actor.plays(figure.side):
+        yield from answers(game)
+        if game.all(Parrying) or not game.actor.plays(figure.side):
             return
         yield from deeds(game, figure)
         yield action(figure, "Do the obvious", "Do the obvious", DoTheObvious(type="obvious", unit=figure.id), key="o")
@@ -108,6 +112,8 @@ class Skirmish:
         overrides.place(play, unit, position)
 
     def afterwards(self, play: Fighting) -> None:
+        for asked in play.all(Parrying):
+            play.resume(asked)
         for figure in sorted(play.all(Figure), key=lambda figure: (figure.name, figure.id)):
             if figure.gassed and figure.condition != "dead":
                 recover(play, figure)

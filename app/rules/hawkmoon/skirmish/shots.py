@@ -19,10 +19,6 @@ from app.rules.hawkmoon.throws import totals
 GOLDEN_ANGLE = 137.5
 
 
-def is_weapon(device: Device) -> bool:
-    return device.kind in ("cannon", "lance")
-
-
 def covers_ground(device: Device) -> bool:
     """It is aimed at a place, and not at a figure."""
     return bool(device.radius or device.spray)

@@ -2,7 +2,8 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from typing import Any, NotRequired
+from string import digits
+from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -11,6 +12,9 @@ from app.rules.hawkmoon.skirmish.figures import Figure, known
 from app.rules.hawkmoon.skirmish.tables import Fight, Fighting
 from app.rules.refusals import Refusal
 from app.rules.state import Entity
+
+Guard = Literal["ask", "dodge", "parry"]
+"""What a figure does when a Dodge is its safer defence against a blade, and may yet be needed against a shot."""
 
 
 class TurnView(TypedDict):
@@ -53,6 +57,7 @@ class OrdersView(TypedDict):
     objective: str
     break_points: dict[str, int]
     freezing: bool
+    guards: dict[str, Guard]
     unplayed: NotRequired[str]
 
 
@@ -71,6 +76,10 @@ class Orders(Entity):
     freezing: bool = False
     unplayed: str = ""
     """A side whose figures do the obvious by themselves."""
+    guards: dict[str, Guard] = field(default_factory=dict)
+
+    def guard(self, side: str) -> Guard:
+        return self.guards.get(side, "ask")
 
     def break_point(self, side: str) -> int:
         return math.ceil(self.share * self.strength[side])
@@ -83,6 +92,7 @@ class Orders(Entity):
             objective=self.objective,
             break_points={side: self.break_point(side) for side in self.strength},
             freezing=self.freezing,
+            guards={side: self.guard(side) for side in self.strength},
         )
         if self.unplayed:
             view["unplayed"] = self.unplayed
@@ -110,9 +120,9 @@ def in_dex_order(fight: Fight) -> list[Figure]:
     """Ties go to the defender."""
     defender = orders(fight).defender
 
-    def rank(figure: Figure) -> tuple[int, bool, str, int, str, str]:
+    def rank(figure: Figure) -> tuple[int, bool, str, str, int, str, str]:
         dex, name = figure.profile.scores["DEX"], figure.name
-        return -dex, figure.side != defender, figure.profile.name, len(name), name, figure.id
+        return -dex, figure.side != defender, figure.profile.name, name.rstrip(digits), len(name), name, figure.id
 
     return sorted((figure for figure in fight.all(Figure) if figure.fighter and not figure.arrives), key=rank)
 
@@ -121,7 +131,7 @@ def acting(fight: Fight, key: str) -> Figure:
     """The figure that a command is for, if it is up and is the actor's."""
     figure = known(fight, key)
     fight.require_side(figure.side)
-    if figure.id != turn(fight).up:
+    if figure.id != turn(fight).up or figure.id in turn(fight).done:
         raise Refusal(f"It is not the turn of {figure.name}.")
     return figure
 

@@ -8,10 +8,11 @@ from app.rules.command import Id, Ring
 from app.rules.entries import Shot as Tracer
 from app.rules.geometry.plane import ahead, bearing
 from app.rules.hawkmoon.skirmish.actions.base import Deed, line, preview
+from app.rules.hawkmoon.skirmish.actions.parrying import ask, must_ask
 from app.rules.hawkmoon.skirmish.checks import Check, cover, note_defence, skill_check
 from app.rules.hawkmoon.skirmish.figures import Figure, enemies, known
 from app.rules.hawkmoon.skirmish.firing import VERDICTS
-from app.rules.hawkmoon.skirmish.harm import Blow, Peril, escapes
+from app.rules.hawkmoon.skirmish.harm import Blow, Peril
 from app.rules.hawkmoon.skirmish.paths import Path, go, harmful, way
 from app.rules.hawkmoon.skirmish.report import Preview, Report
 from app.rules.hawkmoon.skirmish.tables import Fight, Fighting, Weapon
@@ -45,8 +46,11 @@ class Stroke:
         figure = go(play, self.figure, self.charge) if self.charge else self.figure
         report, rolled = Report(), self.check.roll(play, figure)
         report.rolled(rolled.roll)
-        if rolled.passed and not escapes(play, report, self.target, self.blow.save(play, self.target)):
-            self.blow.land(play, report, self.target, self.blow.roll(play, report), critical=rolled.grade == "critical")
+        critical = rolled.grade == "critical"
+        if rolled.passed and self.blow.blade and must_ask(play, self.target):
+            ask(play, figure, self.target, self.blow, critical=critical)
+        elif rolled.passed:
+            self.blow.strike(play, report, self.target, self.blow.save(play, self.target), critical=critical)
         if rolled.grade == "fumble":
             note_defence(play, figure, "Dodge", "Parry")
             report.note(f"{figure.name} is off balance, as if after a Dodge and a parry", house=True)
@@ -114,7 +118,8 @@ class Attack(Deed):
         hits = plan.check.passes(game) * (1 - save.passes(game) if save else 1)
         guard = f"{save.name} {save.skill}%" if save else "no defence"
         against = f"{plan.weapon.damage} against {guard} and {armour.name.lower()} {armour.stops}".strip() + "."
-        odds = preview(plan.title, plan.check, against, lands=hits, puts_out=peril.out, kills=peril.dead)
+        choice = "The defender may parry instead." if plan.blow.blade and must_ask(game, plan.target) else ""
+        odds = preview(plan.title, plan.check, against, choice, lands=hits, puts_out=peril.out, kills=peril.dead)
         odds["line"] = line(start, end, math.dist(start, end))
         if plan.weapon.range:
             odds["rings"] = [Ring(centre=start, radius=plan.weapon.range, label=f"{plan.weapon.range:g} m")]

@@ -16,6 +16,9 @@ from app.rules.refusals import Refusal
 
 
 class Deed(Command):
+    # The turns of the mad, and of a side that nobody plays, may follow any.
+    slow = True
+
     unit: Id = Field(description="The figure whose turn it is.")
 
 

@@ -15,7 +15,7 @@ from app.rules.hawkmoon.skirmish.figures import SLACK, Figure
 from app.rules.hawkmoon.skirmish.firing import Firing, cooling, unready
 from app.rules.hawkmoon.skirmish.gear import Cannon, Gear, where
 from app.rules.hawkmoon.skirmish.report import Preview, Risk
-from app.rules.hawkmoon.skirmish.shots import Shot, covers_ground, is_weapon
+from app.rules.hawkmoon.skirmish.shots import Shot, covers_ground
 from app.rules.hawkmoon.skirmish.tables import Fight, Fighting
 from app.rules.hawkmoon.skirmish.turns import acting, finish_turn
 from app.rules.refusals import Malformed, Refusal
@@ -71,7 +71,8 @@ def _dangers(shot: Shot) -> Iterator[str]:
         yield f"The eyewear is cracked, so {shot.user.name} must save too."
     if device.ammunition:
         rest = f", and it must cool for {counted(rounds, 'round')}" if (rounds := cooling(shot.fight, gear)) else ""
-        yield f"This leaves {counted(gear.item.ammunition - 1, 'shot')}{rest}."
+        left = gear.item.ammunition - 1
+        yield f"This leaves {counted(left, 'shot')}{rest}." if left else "This is its last shot."
 
 
 class Fire(Deed):
@@ -85,9 +86,7 @@ class Fire(Deed):
     def _gear(self, fight: Fight) -> tuple[Figure, Gear]:
         figure = acting(fight, self.unit)
         gear = held(fight, figure, self.device)
-        if why := cannot_fire(fight, figure, gear) or (
-            "" if is_weapon(gear.device) else f"The {gear.name} is no weapon."
-        ):
+        if why := cannot_fire(fight, figure, gear) or ("" if gear.device.weapon else f"The {gear.name} is no weapon."):
             raise Refusal(why)
         return figure, gear
 
