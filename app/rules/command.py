@@ -132,7 +132,7 @@ class Command(BaseModel):
     talk: ClassVar[bool] = False
     """Talk is no move in the game: it neither can be taken back nor stops a take-back."""
     slow: ClassVar[bool] = False
-    """It may have to look at every unit, so on a large table it runs off the event loop."""
+    """It may look at every unit, or play many turns, so it runs off the event loop."""
 
     faces: list[StrictInt] = Field(
         default_factory=list, max_length=1000, description="GM only: real dice, used in order. Missing ones are rolled."

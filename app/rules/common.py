@@ -97,12 +97,15 @@ def _a_position(value: object, validate: ValidatorFunctionWrapHandler) -> object
         raise ValueError("give [x, y], or on a hex map a hex's label") from None
 
 
+Spot = Annotated[Position | Id, WrapValidator(_a_position)]
+
+
 class Place(Command):
     """GM only: put a unit anywhere on the map, whatever the rules say."""
 
     type: Literal["place"]
     unit: Id
-    position: Annotated[Position | Id, WrapValidator(_a_position)]
+    position: Spot
 
     def odds(self, game: Game[Any, Any]) -> None:
         game.require_umpire("place a unit")

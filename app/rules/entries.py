@@ -16,6 +16,8 @@ class Modifier(TypedDict):
     name: str
     value: int
     house: NotRequired[bool]
+    ruling: NotRequired[str]
+    """The id of the GM's modifier that this is."""
 
 
 class Chance(TypedDict):

@@ -53,7 +53,7 @@ class Duel(Sandbox):
             ("Ours", ours, "slammers", 0, 90),
             ("Theirs", theirs, "nationals", metres, 270),
         ):
-            duel.do("join", side=side, kind=kind, name=name)
+            duel.add(side=side, kind=kind, name=name)
             duel.edit(duel.unit(name).id, position=(x + east, y), heading=heading)
         rolls = [{"Ours": 12, "Theirs": 9}.get(name, 2) for name in duel.combatants]
         duel.do("roll_initiative", faces=[face for roll in rolls for face in faces(roll)])

@@ -68,6 +68,9 @@ class Sandbox:
         self.commit(play)
         return readable(play.logged, actor.reads)
 
+    def add(self, faces=(), **recruit):
+        return self.do("add_units", units=[recruit], faces=list(faces))
+
     def odds(self, type, actor=GM, **fields):  # noqa: A002
         return referee.odds(self.game(actor), referee.read_command(self.board.ruleset, {"type": type, **fields}))
 

@@ -16,6 +16,7 @@ from app.rules.goss.tables import Battle, Battling, Column
 from app.rules.goss.turn import turn
 from app.rules.goss.unit import Unit, enemy_of, in_order, seen_enemy, stack
 from app.rules.goss.works import cover
+from app.rules.hand.rulings import ruled, spend
 from app.rules.state import Entity
 
 
@@ -109,6 +110,7 @@ def weigh(battle: Battle, at: Hex, attacking: Sequence[Unit], defending: Sequenc
         modifier("Defender in Strategic mode", table.strategic * any(unit.mode == "strategic" for unit in defending)),
         modifier("AS on the defender", max(unit.shifts for unit in defending)),
         modifier("AS on the attacker", -max(unit.shifts for unit in attacking)),
+        *ruled(battle, attacking[0].side, *(unit.id for unit in attacking), on="assault"),
     )
     ratio = max(reached, default=0)
     column = table.columns[max(0, min(len(table.columns) - 1, ratio + net(shifts)))]
@@ -147,6 +149,7 @@ def fight(play: Battling, assault: Assault) -> None:
     at = assault.position
     combat = weigh(play, at, attackers(play, at), stack(play, at, enemy_of(play, assault.side)))
     rolls, hits = [], []
+    spend(play, combat.shifts)
     for who, figures, lead in (
         ("Attacker", combat.column.on_defender, combat.lead),
         ("Defender", combat.column.on_attacker, -combat.lead),

@@ -13,10 +13,12 @@ from app.rules.goss.assault_orders import Advance, AgreeResult, EnterResult, Mak
 from app.rules.goss.fire.air_and_sea import AirStrike, NavalFire
 from app.rules.goss.fire.artillery import Artillery, DepletionDecision, PickDepleted
 from app.rules.goss.fire.barrage import Barrage, BarrageView
+from app.rules.goss.hand import GossHand
 from app.rules.goss.hits import HitsDecision, LossesDecision, TakeHits, TakeLosses
 from app.rules.goss.logistics import AllocateAir, Assign, Deliver, Restock, SetStandingOrders
 from app.rules.goss.manoeuvre import Deploy, Dig, Move, SetMode, place
 from app.rules.goss.offers import EndPhase, offers
+from app.rules.goss.pace import standing
 from app.rules.goss.pace import standing
 from app.rules.goss.scenario import Operation, set_out
 from app.rules.goss.sequence import advance
@@ -29,9 +31,10 @@ from app.rules.goss.turn import Plan, PlanView, Turn, TurnView
 from app.rules.goss.unit import CounterView, Unit
 from app.rules.goss.victory import Objective, ObjectiveView
 from app.rules.goss.works import Works, WorksView
+from app.rules.hand.commands import COMMANDS, ENTITIES, HandView
 from app.rules.procedure import DecisionView
 from app.rules.refusals import Unknown
-from app.rules.ruleset import Option, Scenario, View
+from app.rules.ruleset import Option, Scenario
 from app.rules.state import Entity
 
 TABLES = read(__package__, "tables") | {"counters": read(__package__, "counters")}
@@ -71,7 +74,7 @@ OPTIONS = {
 }
 
 
-class GossView(View):
+class GossView(HandView):
     units: dict[str, CounterView]
     formations: dict[str, FormationView]
     staffs: dict[str, StaffView]
@@ -88,17 +91,20 @@ class Goss:
     id = "goss"
     name = "GOSS"
     standing = staticmethod(standing)
+    hand = GossHand()
+    standing = staticmethod(standing)
     rules_type = Tables
     terrain_type = HexMap
     view_type: type[Any] = GossView
     entities: Sequence[type[Entity]] = (
         *(Unit, Formation, Staff, Works, Objective, Barrage, Assault, Plan, Turn),
-        *(HitsDecision, LossesDecision, DepletionDecision, ResultDecision),
+        *(HitsDecision, LossesDecision, DepletionDecision, ResultDecision, *ENTITIES),
     )
     commands: Sequence[type[Command]] = (
         *(Deploy, AllocateAir, Assign, Deliver, SetMode, Dig, Move),
         *(Artillery, AirStrike, NavalFire, PickDepleted, TakeHits, TakeLosses, TakeAllHits),
         *(MarkAssault, MakeAssault, EnterResult, AgreeResult, Advance, Restock, SetStandingOrders, EndPhase),
+        *COMMANDS,
     )
     options: Mapping[str, Option] = OPTIONS
 

@@ -143,6 +143,8 @@ def _muster(play: Battling, side: str, force: Force) -> None:
         Staff(
             id=staff_id(side),
             side=side,
+            nation=force.nation,
+            mustered=len(units),
             sources=force.sources,
             zone=force.zone,
             air_a_day=force.air,

@@ -17,6 +17,7 @@ from app.rules.goss.tables import Battle, Battling, d10
 from app.rules.goss.turn import PHASES, SEQUENCE, SETUP, plan, turn
 from app.rules.goss.unit import Unit, enemy_of, seen_enemies, stack
 from app.rules.goss.victory import finish_if_wiped_out, finish_on_points
+from app.rules.hand.adding import arrive
 from app.rules.procedure import Decision
 from app.rules.table import Side
 
@@ -82,6 +83,7 @@ def open_phase(play: Battling, step: int) -> None:
     now = play.put(replace(before, step=step, player=player, closed=False))
     if step % len(SEQUENCE) == 0:
         play.log(Event(kind="round", text=now.when))
+        arrive(play, now.number)
     if now.phase == "weather":
         settle_weather(play)
     elif now.phase == "mode":

@@ -43,14 +43,28 @@ def _observed(battle: Battle, at: Hex, side: str, reach: int) -> bool:
     )
 
 
+def _still_ruled(play: Battling, unit: Unit, enemy: str) -> Unit:
+    if unit.ruled is None:
+        return unit
+    watched = unit.ruled == "hidden" and turn(play).step != SETUP
+    found = watched and any(stack(play, at, enemy) for at in play.terrain.grid.within(unit.position, 1))
+    return play.put(replace(unit, ruled=None, ruled_at=None)) if found or unit.position != unit.ruled_at else unit
+
+
+def _in_view(battle: Battle, units: list[Unit], enemy: str, reach: int) -> bool:
+    rulings = {unit.ruled for unit in units}
+    return "shown" in rulings or (rulings != {"hidden"} and _observed(battle, units[0].position, enemy, reach))
+
+
 def look_at(play: Battling, hexes: Iterable[Hex]) -> None:
     """Bring up to date the order of the stacks there, and who sees them and the works."""
     reach = furthest_sight(play)
     for at in hexes:
         for side in play.sides if play.filed(Unit, f"at {at}") else ():
             enemy = enemy_of(play, side)
-            for depth, unit in enumerate(stack(play, at, side)):
-                seen_by = (side, enemy) if depth == 0 and _observed(play, at, enemy, reach) else (side,)
+            units = [_still_ruled(play, unit, enemy) for unit in stack(play, at, side)]
+            for depth, unit in enumerate(units):
+                seen_by = (side, enemy) if depth == 0 and _in_view(play, units, enemy, reach) else (side,)
                 if (unit.depth, unit.seen_by) != (depth, seen_by):
                     play.put(replace(unit, depth=depth, seen_by=seen_by))
         if works := works_at(play, at):

@@ -117,6 +117,10 @@ class Staff(Entity):
     """Of its guns ashore."""
     has_guns: bool
     has_mechanised: bool
+    nation: str = "US"
+    """Of the units that the GM adds."""
+    mustered: int = 0
+    """How many units it has ever had."""
     air_for_pm: int = 0
     air: int = 0
     """Points that can still fly this turn."""

@@ -82,6 +82,9 @@ class Unit(Entity):
     """Its formation has no fuel."""
     exerted: bool = False
     """It has not rested since its side's last administration."""
+    ruled: Literal["hidden", "shown"] | None = None
+    """The GM's word on whether the enemy sees it, which holds until it moves or the enemy comes next to it."""
+    ruled_at: Hex | None = None
     # These last for a phase or so.
     ordered: bool = False
     moved: bool = False

@@ -12,6 +12,7 @@ from app.rules.goss.staff import staff
 from app.rules.goss.tables import Battle, Battling
 from app.rules.goss.turn import plan
 from app.rules.goss.unit import Unit, enemy_of
+from app.rules.hand.adding import awaits
 from app.rules.state import Entity
 from app.rules.table import Side
 
@@ -67,7 +68,11 @@ def finish_on_points(play: Battling) -> None:
 
 
 def finish_if_wiped_out(play: Battling) -> None:
-    standing = [side for side in play.sides if any(unit.fights for unit in play.filed(Unit, f"side {side}"))]
+    standing = [
+        side
+        for side in play.sides
+        if any(unit.fights for unit in play.filed(Unit, f"side {side}")) or awaits(play, side)
+    ]
     if len(standing) == 1:
         play.finish(standing[0], f"No enemy is left to fight. Victory: {play.get(Side, standing[0]).name}.")
     elif not standing:

@@ -6,7 +6,8 @@ from app.rules.building.workshop import Brush, Workshop, measured_brushes
 from app.rules.geometry.measured import MeasuredMap
 from app.rules.table import Side
 from app.rules.traveller.crew import everyone
-from app.rules.traveller.overrides import Override, PlayCharacter
+from app.rules.hand.commands import Override
+from app.rules.traveller.overrides import PlayCharacter
 from app.rules.traveller.scenario import Departed
 from app.rules.traveller.sight import Lighting
 from app.rules.traveller.tables import Fight, Fighting, Tables

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from app.rules.command import Odds
 from app.rules.dice.sums import at_least
 from app.rules.entries import Chance, Event, Modifier, Result, Roll, modifier, net, nonzero, signed
+from app.rules.hand.rulings import ruled, spend
 from app.rules.traveller.character import Character, characteristic_dm
 from app.rules.traveller.machine import Machine
 from app.rules.traveller.tables import Anywhere, Doing, Tables
@@ -44,7 +45,14 @@ def skill_dms(game: Anywhere, who: Character, skills: Sequence[str], characteris
         *nonzero(characteristic_modifier(who, characteristic) if characteristic else None),
         *penalties(tables, who),
         *nonzero(damage_dm(machine, "Computer") if machine else None),
+        *rulings_on(game, who),
     ]
+
+
+def rulings_on(game: Anywhere, who: Character) -> list[Modifier]:
+    """Someone on the roster has no side, and so none."""
+    side = getattr(who, "side", None)
+    return ruled(game, side, who.id, getattr(who, "unit", None)) if side else []
 
 
 def penalties(tables: Tables, who: Character) -> list[Modifier]:
@@ -98,6 +106,7 @@ class Check:
 
     @classmethod
     def rolled(cls, play: Doing, label: str, modifiers: list[Modifier]) -> "Check":
+        spend(play, modifiers)
         return cls.of(play.rules, label, play.dice.roll(2), modifiers)
 
     @property

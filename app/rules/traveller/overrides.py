@@ -5,21 +5,19 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StrictInt, StringConstraints
 
-from app.rules.command import Command, Id, Position
+from app.rules.command import Command, Id
 from app.rules.entries import Event
+from app.rules.hand.commands import Override
 from app.rules.refusals import Forbidden, Refusal, Unknown
-from app.rules.table import Side
 from app.rules.traveller.character import seen_character, side_of
 from app.rules.traveller.crew import Crew, team_of
 from app.rules.traveller.design import Design
-from app.rules.traveller.presence import change_strength
-from app.rules.traveller.scenario import Force, Member, deploy, entry_for, require_no_pause, welcome, withdraw
+from app.rules.traveller.scenario import Member, require_no_pause
 from app.rules.traveller.sight import Light, Lighting
 from app.rules.traveller.tables import Anywhere, Doing, Fighting
-from app.rules.traveller.units import Unit, Vehicle
+from app.rules.traveller.units import Unit
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60, pattern=r"^[^\x00-\x1f]*$")]
-MOST_COMBATANTS = 300
 STOCK_CREW = {"commander": "commander", "gunner": "gunner", "driver": "driver", "sensors": "sensor-tech"}
 
 
@@ -38,65 +36,6 @@ def stock_crew(design: Design, name: str) -> list[Member]:
     return crew
 
 
-class Override(Command):
-    def begin(self, play: Doing, deed: str) -> None:
-        play.require_umpire(deed)
-        play.final = True
-
-
-class Join(Override):
-    """GM only, at any point in a round: a vehicle with a crew, or people on foot, from the library, as one entry."""
-
-    type: Literal["join"]
-    side: Id
-    kind: Id = Field(description="A vehicle or a character in the rules' library.")
-    name: Name
-    count: StrictInt = Field(default=1, ge=1, le=12, description="Of people on foot.")
-    position: Position | None = None
-    hidden: bool = False
-
-    def apply(self, play: Fighting) -> None:
-        self.begin(play, "add units")
-        require_no_pause(play)
-        if play.find(Side, self.side) is None:
-            raise Unknown("There is no such side.")
-        if len(play.all(Crew)) >= MOST_COMBATANTS:
-            raise Refusal(f"A fight holds {MOST_COMBATANTS} combatants at most.")
-        taken = {(crew.side, crew.team) for crew in play.all(Crew)} | {
-            (each.side, each.name) for each in play.all(Unit)
-        }
-        if (self.side, self.name) in taken:
-            raise Refusal(f"That side has a {self.name} already. Give this one another name.")
-        on_foot = self.kind in play.rules.library.characters
-        if on_foot:
-            crew = [
-                Member(kind=self.kind, name=f"{self.name} {n + 1}" if self.count > 1 else self.name)
-                for n in range(self.count)
-            ]
-        else:
-            crew = stock_crew(design_of(play, self.kind), self.name)
-        position, heading = entry_for(play, self.side)
-        force = Force(
-            name=self.name,
-            side=self.side,
-            design=None if on_foot else self.kind,
-            position=play.terrain.spot(self.position) if self.position else position,
-            heading=heading,
-            spacing=8,
-            hidden=self.hidden,
-            team=True,
-            crew=tuple(crew),
-        )
-        deploy(play, force)
-        if not (on_foot or self.hidden):
-            change_strength(play, self.side, 1)
-        play.log(
-            Event(kind="contact", text=f"{self.name} joins the fight.", side=self.side),
-            [self.side] if self.hidden else None,
-        )
-        welcome(play)
-
-
 def _unit(play: Fighting, key: str) -> Unit:
     unit = play.find(Unit, key)
     if unit is None:
@@ -104,31 +43,16 @@ def _unit(play: Fighting, key: str) -> Unit:
     return unit
 
 
-class Leave(Override):
-    """GM only: take a unit out of the fight, with those in it."""
-
-    type: Literal["leave"]
-    unit: Id
-
-    def apply(self, play: Fighting) -> None:
-        self.begin(play, "remove units")
-        require_no_pause(play)
-        unit = _unit(play, self.unit)
-        withdraw(play, unit)
-        if isinstance(unit, Vehicle) and len(unit.seen_by) > 1:
-            change_strength(play, unit.side, -1)
-        play.log(Event(kind="contact", text=f"{unit.name} leaves the fight.", side=unit.side), unit.seen_by)
-
-
 class SetInitiative(Override):
     """GM only. It never changes whose turn it is, nor lets anyone act twice."""
+
+    deed, waits = "change the order", False
 
     type: Literal["set_initiative"]
     crew: Id
     initiative: StrictInt = Field(ge=-20, le=40)
 
-    def apply(self, play: Fighting) -> None:
-        self.begin(play, "change the order")
+    def overrule(self, play: Fighting) -> None:
         crew = play.get(Crew, seen_character(play, self.crew).id)
         if crew.initiative is None:
             raise Refusal("Roll Initiative first.")
@@ -140,11 +64,12 @@ class SetInitiative(Override):
 class SetLight(Override):
     """GM only."""
 
+    deed, waits = "change the light", False
+
     type: Literal["light"]
     level: Light
 
-    def apply(self, play: Fighting) -> None:
-        self.begin(play, "change the light")
+    def overrule(self, play: Fighting) -> None:
         play.put(Lighting(level=self.level))
         play.log(Event(kind="note", text=f"The light is now {'good' if self.level == 'day' else self.level}."))
 
@@ -152,14 +77,15 @@ class SetLight(Override):
 class SetCover(Override):
     """GM only: rule on a unit's cover until it moves."""
 
+    deed, waits = "rule on cover", False
+
     type: Literal["cover"]
     unit: Id
     cover: StrictInt | None = Field(
         ge=0, le=3, description="None, half, three quarters or full; null for the terrain's."
     )
 
-    def apply(self, play: Fighting) -> None:
-        self.begin(play, "rule on cover")
+    def overrule(self, play: Fighting) -> None:
         unit = play.put(replace(_unit(play, self.unit), cover=self.cover))
         words = (
             "the terrain's cover"

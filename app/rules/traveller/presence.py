@@ -17,14 +17,14 @@ ALONGSIDE = 6
 """Metres from a vehicle at which those who leave it stand."""
 
 
-def _next(fight: Fight, kind: type[Unit] | type[Crew], side: str) -> int:
+def next_order(fight: Fight, kind: type[Unit] | type[Crew], side: str) -> int:
     return max((each.order + 1 for each in fight.all(kind) if each.side == side), default=0)
 
 
 def field_vehicle(
     play: Fighting, machine: Machine, side: str, position: Point, heading: float, *, hidden: bool
 ) -> Vehicle:
-    seen_by, order = (side,) if hidden else play.sides, _next(play, Unit, side)
+    seen_by, order = (side,) if hidden else play.sides, next_order(play, Unit, side)
     vehicle = Vehicle(
         **machine.sheet_fields(), side=side, order=order, seen_by=seen_by, position=position, heading=heading
     )
@@ -41,7 +41,7 @@ def change_strength(play: Fighting, side: str, by: int) -> None:
 def enlist(play: Fighting, character: Character, side: str, seen_by: tuple[str, ...], team: str | None = None) -> Crew:
     """The caller puts them aboard or on foot. A team asks nobody about reactions, so that it plays quickly."""
     sheet = character.on_foot().sheet_fields()
-    order, ready = _next(play, Crew, side), next(iter(character.weapons), None)
+    order, ready = next_order(play, Crew, side), next(iter(character.weapons), None)
     dodge: StandingOrder = "never" if team else "ask"
     return play.put(Crew(**sheet, side=side, seen_by=seen_by, order=order, team=team, ready=ready, dodge=dodge))
 
@@ -76,7 +76,7 @@ def board(play: Fighting, crew: Crew, vehicle: Vehicle, post: Post | None = None
 
 
 def stand(play: Fighting, crew: Crew, position: Point, heading: float) -> Figure:
-    order, down = _next(play, Unit, crew.side), not crew.conscious
+    order, down = next_order(play, Unit, crew.side), not crew.conscious
     x, y = min(max(position[0], 0), play.terrain.width), min(max(position[1], 0), play.terrain.height)
     figure = Figure(
         id=play.new_id(),

@@ -10,10 +10,11 @@ from app.rules.data import read, read_scenarios
 from app.rules.entries import Event
 from app.rules.geometry.measured import MeasuredMap
 from app.rules.geometry.plane import Point
+from app.rules.hand.commands import COMMANDS, ENTITIES, HandView
 from app.rules.lending import Lendable
 from app.rules.procedure import Decision, DecisionView
 from app.rules.refusals import Unknown
-from app.rules.ruleset import Option, Scenario, View
+from app.rules.ruleset import Option, Scenario
 from app.rules.state import Entity
 from app.rules.traveller.actions.attack import Aim, Attack
 from app.rules.traveller.actions.coordination import ChainDecision, Coordinate, NameChain
@@ -27,9 +28,10 @@ from app.rules.traveller.actions.sensors import ScanForTrouble, SensorScan, Spot
 from app.rules.traveller.chain import Chain, ChainView
 from app.rules.traveller.comms import Jam, JamView
 from app.rules.traveller.crew import Crew, CrewView
+from app.rules.traveller.hand import TravellerHand
 from app.rules.traveller.obvious import DoTheObvious, Improvise
 from app.rules.traveller.offers import offers
-from app.rules.traveller.overrides import Join, Leave, PlayCharacter, SetCover, SetInitiative, SetLight
+from app.rules.traveller.overrides import PlayCharacter, SetCover, SetInitiative, SetLight
 from app.rules.traveller.pace import standing
 from app.rules.traveller.presence import tidy
 from app.rules.traveller.scenario import Departed, Encounter, borrow, returns, set_out
@@ -80,7 +82,7 @@ def tables_with(options: Mapping[str, bool]) -> Tables:
     return tables
 
 
-class TravellerView(View):
+class TravellerView(HandView):
     units: dict[str, VehicleView | FigureView]
     crew: dict[str, CrewView]
     chains: dict[str, ChainView]
@@ -97,19 +99,20 @@ class Traveller:
     id = "traveller"
     name = "Traveller"
     standing = staticmethod(standing)
+    hand = TravellerHand()
     rules_type = Tables
     terrain_type = MeasuredMap
     view_type: type[Any] = TravellerView
     entities: Sequence[type[Entity]] = (
         *(Vehicle, Figure, Crew, Turn, Orders, Chain, Jam, Smoke, Lighting, Call, Departed),
-        *(ChainDecision, DodgeDecision, Shoot, Improvise),
+        *(ChainDecision, DodgeDecision, Shoot, Improvise, *ENTITIES),
     )
     commands: Sequence[type[Command]] = (
         *(RollInitiative, Hasten, Delay, Lead, EndTurn, DoTheObvious, Coordinate, NameChain),
         *(Move, Evade, Ram, Walk, ChangeStance, Draw, Reload, TakePost, Mount, Dismount, BailOut),
         *(SensorScan, Spot, ScanForTrouble, JamComms, EstablishComms, MaintainComms, MakeSmoke),
         *(Aim, Attack, Dodge, SetStandingOrder, FightFire, Repair, FirstAid, RollSkill, CallForCheck, AnswerCall),
-        *(PlayCharacter, Join, Leave, SetInitiative, SetLight, SetCover),
+        *(PlayCharacter, SetInitiative, SetLight, SetCover, *COMMANDS),
     )
     options: Mapping[str, Option] = OPTIONS
     scenarios: Sequence[Scenario] = tuple(ENCOUNTERS.values())

@@ -21,7 +21,6 @@ from app.rules.traveller.presence import (
     change_strength,
     enlist,
     field_vehicle,
-    roll_initiative,
     stand,
     step_out,
     wake_booster,
@@ -29,7 +28,7 @@ from app.rules.traveller.presence import (
 from app.rules.traveller.sheet_checks import Call
 from app.rules.traveller.sight import Light, Lighting
 from app.rules.traveller.tables import Anywhere, Fight, Fighting
-from app.rules.traveller.turns import ORDERS, Orders, Turn, turn
+from app.rules.traveller.turns import ORDERS, Orders, Turn, welcome
 from app.rules.traveller.units import Figure, Unit, Vehicle
 
 APART = 14
@@ -104,11 +103,11 @@ def set_out(play: Fighting, encounter: Encounter) -> None:
         )
     )
     for force in encounter.forces:
-        deploy(play, force, encounter.sidearm)
+        deploy(play, force, encounter.sidearm, force.name if force.team else None)
 
 
-def deploy(play: Fighting, force: Force, sidearm: str | None = None) -> None:
-    tables, side, team = play.rules, force.side, force.name if force.team else None
+def deploy(play: Fighting, force: Force, sidearm: str | None = None, team: str | None = None) -> None:
+    tables, side = play.rules, force.side
     vehicle = None
     if force.design:
         machine = new_machine(play.new_id(), force.name, tables.library.vehicles[force.design])
@@ -130,14 +129,14 @@ def deploy(play: Fighting, force: Force, sidearm: str | None = None) -> None:
         wake_booster(play, vehicle, team)
 
 
-def entry_for(fight: Fight, side: str) -> tuple[Point, float]:
-    """A free place by the side's entry, facing the middle of the map."""
-    terrain, entry = fight.terrain, fight.get(Orders, ORDERS).entries[side]
+def entry_for(fight: Fight, side: str, near: Point | None = None) -> tuple[Point, float]:
+    """A free place by that one, or else by the side's entry, facing the middle of the map."""
+    terrain, entry = fight.terrain, near or fight.get(Orders, ORDERS).entries[side]
     heading, taken = (
         bearing(entry, (terrain.width / 2, terrain.height / 2)),
         [each.position for each in fight.all(Unit)],
     )
-    gap = max(APART, terrain.width / 15)
+    gap = max(APART, terrain.width / (40 if near else 15))
     places = (ahead(entry, heading + 90, gap * ((step + 1) // 2) * (-1) ** step) for step in range(2 * len(taken) + 1))
     free = (at for at in places if terrain.holds(at) and all(math.dist(at, other) > gap * 0.9 for other in taken))
     return next(free, entry), round(heading)
@@ -146,12 +145,6 @@ def entry_for(fight: Fight, side: str) -> tuple[Point, float]:
 def require_no_pause(fight: Anywhere) -> None:
     if fight.all(Decision):
         raise Refusal("Let the open decision be made first.")
-
-
-def welcome(play: Fighting) -> None:
-    """Newcomers to a fight under way roll at once. Whoever's turn it is keeps it."""
-    if turn(play).round:
-        roll_initiative(play, [crew for crew in everyone(play) if crew.initiative is None])
 
 
 def withdraw(play: Fighting, entity: Unit | Crew) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from app.rules.entries import Event, Modifier, Result, Shot
+from app.rules.hand.rulings import spend
 from app.rules.procedure import Step
 from app.rules.traveller.chain import pass_on
 from app.rules.traveller.checks import Check
@@ -18,6 +19,7 @@ def fire(
 ) -> tuple[Event, int]:
     """One roll, and all that follows from it. Gives its account and the main gun's Effect."""
     faces = play.dice.roll(2)
+    spend(play, solution.shared)
     checks = {
         key: Check.of(play.rules, f"{solution.arms[key].name} to hit", faces, solution.shared + more + own)
         for key, own in solution.weapons.items()

@@ -132,7 +132,8 @@ def reveal(play: Fighting, unit: Unit, side: str) -> None:
 
 def _lurks(fight: Fight, unit: Unit, watcher: Unit) -> bool:
     still = not (unit.moving if isinstance(unit, Vehicle) else getattr(unit, "ran", 0))
-    return still and math.dist(unit.position, watcher.position) > fight.rules.lurking_range and cover(fight, unit) > 0
+    far = math.dist(unit.position, watcher.position) > fight.rules.lurking_range
+    return still and far and (unit.concealed or cover(fight, unit) > 0)
 
 
 def look_around(play: Fighting) -> None:

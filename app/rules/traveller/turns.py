@@ -10,6 +10,7 @@ from app.rules.audience import Audience
 from app.rules.command import Command, Id, Odds
 from app.rules.entries import Event, signed
 from app.rules.geometry.plane import Point
+from app.rules.hand.adding import arrive, awaits
 from app.rules.refusals import Refusal, Unknown
 from app.rules.state import Entity
 from app.rules.table import Side
@@ -127,6 +128,12 @@ class RollInitiative(Command):
         next_turn(play)
 
 
+def welcome(play: Fighting) -> None:
+    """Newcomers to a fight under way roll at once. Whoever's turn it is keeps it."""
+    if turn(play).round:
+        roll_initiative(play, [crew for crew in everyone(play) if crew.initiative is None])
+
+
 def _open_with_tactics(play: Fighting, side: str) -> None:
     force = [crew for crew in everyone(play) if crew.side == side]
     leader = max(
@@ -224,6 +231,7 @@ def _begin_round(play: Fighting) -> None:
         if rested != vehicle:
             play.put(rested)
     play.log(Event(kind="round", text=f"Round {number}"))
+    arrive(play, number)
 
 
 def losses(fight: Fight, side: str) -> int:
@@ -248,7 +256,7 @@ def judge(play: Fighting) -> bool:
     """A side that can no longer attack, or has reached its break point, has lost. Says whether the fight is over."""
     limits = play.get(Orders, ORDERS).break_points
     broken = [side for side in play.sides if side in limits and losses(play, side) >= limits[side]]
-    standing = [side for side in play.sides if side not in broken and _can_attack(play, side)]
+    standing = [side for side in play.sides if side not in broken and (_can_attack(play, side) or awaits(play, side))]
     if len(standing) == 1:
         why = "The enemy has broken" if broken else "No enemy can still attack"
         _finish(play, standing[0], f"{why}. Victory: {play.get(Side, standing[0]).name}.")

@@ -48,6 +48,8 @@ class Unit(Entity):
     heading: float
     cover: int | None = None
     """The GM's ruling, from 0 for none to 3 for full, in place of what the terrain gives. It lasts until it moves."""
+    concealed: bool = False
+    """The GM has hidden it, so it can lie low even with no cover."""
     reaction: Modifier | None = None
     """Against the attack now being resolved."""
 

@@ -13,7 +13,7 @@ def lurker(metres=100, kind="rifleman"):
     """Hidden just inside the woods, with a trooper of ours that far off, whose turn it is."""
     duel = Duel.skirmish()
     duel.edit(duel.unit("Ours").id, position=(X, Y + metres))
-    duel.do("join", side="nationals", kind=kind, name="Lurker", position=list(IN_WOODS), hidden=True, faces=faces(7))
+    duel.add(side="nationals", kind=kind, name="Lurker", position=list(IN_WOODS), hidden=True, faces=faces(7))
     return duel
 
 

@@ -87,7 +87,7 @@ def test_leadership_is_for_another_on_ones_own_side(ally, why):
 def test_adding_removing_and_reordering_leave_the_turn_where_it_is():
     duel = Duel.begun()
     duel.end_turn()
-    duel.do("join", side="nationals", kind="trooper", name="Latecomer", faces=faces(12))
+    duel.add(side="nationals", kind="trooper", name="Latecomer", faces=faces(12))
     duel.act("set_initiative", by=HANS, initiative=1)
-    duel.do("leave", unit=duel["Command car"].id)
+    duel.do("remove_unit", unit=duel["Command car"].id)
     assert duel.finish_round() == [DRIVER, "Latecomer", *JOINING[5:]]

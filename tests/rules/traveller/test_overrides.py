@@ -30,7 +30,7 @@ def rest_of_the_round(duel):
 
 
 def squad_joins(duel, faces=(6, 6), **fields):
-    duel.do("join", side="nationals", kind="rifleman", name="Squad", count=3, faces=list(faces), **fields)
+    duel.add(side="nationals", kind="rifleman", name="Squad", count=3, faces=list(faces), **fields)
 
 
 @pytest.mark.parametrize(("faces", "place"), [((6, 6), 1), ((1, 1), 6)])
@@ -44,7 +44,7 @@ def test_newcomers_take_their_place_among_those_still_to_act_and_nobody_loses_th
 
 
 def test_a_vehicle_joins_with_a_crew_at_every_post(duel):
-    duel.do("join", side="nationals", kind="combat-car", name="Reserve", faces=[3, 3])
+    duel.add(side="nationals", kind="combat-car", name="Reserve", faces=[3, 3])
     crew = [each for each in duel.view()["crew"].values() if each["unit"] == duel["Reserve"].id]
     assert sorted(tuple(each["stations"]) for each in crew) == sorted(duel["Reserve"].design.posts)
     assert {each["name"] for each in crew} == {"Reserve gunner 1", "Reserve gunner 2", "Reserve driver"}
@@ -69,10 +69,10 @@ def test_the_other_side_learns_nothing_of_those_who_join_hidden(duel):
 
 def test_a_vehicle_that_joins_in_plain_view_is_not_taken_for_the_hidden_one():
     duel = Duel.begun(face_to_face=False)
-    duel.do("join", side="nationals", kind="jeep", name="Scout", faces=[1, 1])
+    duel.add(side="nationals", kind="jeep", name="Scout", faces=[1, 1])
     assert "Recon" in {action["group"] for action in duel.actions(ANN)}
     assert duel.view(ANN)["sides"]["nationals"]["strength"] == 2
-    duel.do("leave", unit=duel["Scout"].id)
+    duel.do("remove_unit", unit=duel["Scout"].id)
     assert duel.view(ANN)["sides"]["nationals"]["strength"] == 1
 
 
@@ -95,26 +95,26 @@ def test_two_teams_of_a_side_cannot_share_a_name(duel):
 
 
 def test_the_leaving_of_those_who_have_acted_changes_nobodys_turn(duel):
-    duel.do("leave", unit=duel["Blue Three"].id)
+    duel.do("remove_unit", unit=duel["Blue Three"].id)
     assert rest_of_the_round(duel) == JOINING[2:]
     assert rest_of_the_round(duel) == JOINING[2:]
 
 
 def test_the_leaving_of_those_still_to_act_changes_nobodys_turn(duel):
     duel.pass_to("Hans Wager")
-    duel.do("leave", unit=duel["Command car"].id)
+    duel.do("remove_unit", unit=duel["Command car"].id)
     assert rest_of_the_round(duel) == JOINING[:2] + JOINING[5:]
 
 
 def test_when_the_one_whose_turn_it_is_leaves_the_next_in_order_is_up(duel):
-    duel.do("leave", unit=duel["Command car"].id)
+    duel.do("remove_unit", unit=duel["Command car"].id)
     assert rest_of_the_round(duel) == JOINING[5:]
 
 
 def test_a_team_keeps_its_turn_when_one_of_it_leaves(duel):
     squad_joins(duel)
     duel.end_turn()
-    duel.do("leave", unit=duel["Squad 1"].figure)
+    duel.do("remove_unit", unit=duel["Squad 1"].figure)
     assert duel.view()["turn"]["crew"] == duel["Squad 2"].id
     duel.do("end_turn", crew=duel["Squad 2"].id, round=1)
     assert rest_of_the_round(duel) == JOINING[3:]
@@ -137,8 +137,8 @@ def test_setting_initiative_moves_a_whole_team_to_that_count_whatever_modifies_i
 def test_only_a_gm_overrides(duel):
     tank, wager = duel["Blue Three"].id, duel["Hans Wager"].id
     for kind, fields in {
-        "join": {"side": "slammers", "kind": "trooper", "name": "Friend"},
-        "leave": {"unit": tank},
+        "add_units": {"units": [{"side": "slammers", "kind": "trooper"}]},
+        "remove_unit": {"unit": tank},
         "set_initiative": {"crew": wager, "initiative": 20},
         "light": {"level": "dark"},
         "cover": {"unit": tank, "cover": 3},
@@ -195,10 +195,10 @@ def test_nobody_plays_an_enemy_and_nobody_is_given_to_an_unknown_seat(duel):
 
 def test_a_newcomer_in_plain_view_does_not_tell_how_many_came_hidden(duel):
     def seen(game):
-        game.do("join", side="nationals", kind="rifleman", name="Scout", position=[900, 900], faces=[3, 3])
+        game.add(side="nationals", kind="rifleman", name="Scout", position=[900, 900], faces=[3, 3])
         scout, view = game["Scout"], game.view(ANN)
         return [view["crew"][scout.id]["order"], view["crew"][scout.id]["rank"], view["units"][scout.figure]["order"]]
 
     other = duel.twin()
-    other.do("join", side="nationals", kind="rifleman", name="Lurkers", count=5, hidden=True)
+    other.add(side="nationals", kind="rifleman", name="Lurkers", count=5, hidden=True)
     assert seen(duel) == seen(other)

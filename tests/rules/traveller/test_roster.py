@@ -167,7 +167,7 @@ def test_what_is_set_aside_goes_back_as_it_left(fight, roster):
 def test_what_leaves_the_fight_keeps_its_damage(fight, roster, comes_back):
     borrow(fight, roster, "Kit", "Blue Three")
     batter(fight)
-    fight.do("leave", unit=fight["Blue Three"].id)
+    fight.do("remove_unit", unit=fight["Blue Three"].id)
     if comes_back:
         borrow(fight, roster, "Kit", "Blue Three")
         assert fight["Blue Three"].hull == 30
@@ -299,7 +299,7 @@ def test_no_rewind_or_take_back_crosses_a_loan(fight, roster):
         with pytest.raises(Refusal, match="cannot be rewound"):
             Rewind(type="rewind", entry="e").undo(table.play(GM), then.board.state, then.version, table.version + 1)
     lent = fight.twin()
-    fight.do("leave", unit=fight["Kit"].figure)
+    fight.do("remove_unit", unit=fight["Kit"].figure)
     play = fight.play(GM)
     Rewind(type="rewind", entry="e").undo(play, lent.board.state, lent.version, fight.version + 1)
     fight.commit(play)

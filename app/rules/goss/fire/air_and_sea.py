@@ -112,6 +112,10 @@ class NavalFire(FireMission):
     type: Literal["naval_fire"]
     ships: list[Id] = Field(max_length=4)
 
+    @property
+    def firers(self) -> list[str]:
+        return self.ships
+
     def check(self, battle: Battle) -> tuple[str, Unit | None, list[Unit]]:
         side, spotter = self.declare(battle)
         so_far, ships = barrage(battle, side, self.target), own_units(battle, self.ships, side)

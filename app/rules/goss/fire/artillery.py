@@ -90,6 +90,10 @@ class Artillery(FireMission):
     intensive: StrictInt = Field(default=0, ge=0, description="Added full volleys, at 1 AmP each.")
     decline: bool = Field(default=False, description="Keep back the points that do not make up a full volley.")
 
+    @property
+    def firers(self) -> list[str]:
+        return self.guns
+
     def check(self, battle: Battle) -> Shoot:
         side, spotter = self.declare(battle)
         if barrage(battle, side, self.target).artillery:

@@ -16,6 +16,7 @@ from app.rules.goss.fire.volleys import held, hit_chances, in_words, land, shift
 from app.rules.goss.tables import Battle, Battling, d10
 from app.rules.goss.turn import acting_side, plan, turn
 from app.rules.goss.unit import Unit, own_unit, seen_enemy, stack
+from app.rules.hand.rulings import ruled, spend
 from app.rules.refusals import Refusal
 
 
@@ -32,6 +33,10 @@ class FireMission(Command):
 
     target: Id = Field(description="A hex.")
     spotter: Id | None = Field(default=None, description="With none, the fire is unobserved.")
+
+    @property
+    def firers(self) -> Sequence[str]:
+        return ()
 
     def declare(self, battle: Battle) -> tuple[str, Unit | None]:
         """The firing side and its spotter. Nothing that the side cannot see is ever a reason to refuse."""
@@ -65,6 +70,7 @@ class FireMission(Command):
         self, battle: Battle, side: str, spotter: Unit | None, what: str, strengths: Sequence[int], arrives: float = 1
     ) -> Odds:
         table, drms = battle.rules.fire, assumed_drms(battle, self.target, side, spotter)
+        drms += ruled(battle, side, self.spotter, *self.firers, on="fire")
         drm = held(table, net(drms))
         hits, shifts = (
             [
@@ -91,6 +97,9 @@ def roll_volleys(play: Battling, fired: Fired, strengths: Sequence[int]) -> None
     assert fired.fell_on
     table = play.rules.fire
     fired.drms = true_drms(play, fired.fell_on, fired.side, fired.spotter)
+    units = (unit.id for unit in (fired.spotter, *fired.guns) if unit)
+    fired.drms += ruled(play, fired.side, *units, on="fire")
+    spend(play, fired.drms)
     fired.drm = held(table, net(fired.drms))
     fired.volleys = [land(table, strength, d10(play), fired.drm) for strength in strengths]
 

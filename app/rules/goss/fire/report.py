@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from app.rules.audience import ONLOOKERS, REFEREES
-from app.rules.entries import Event, Mission, Modifier, Roll, Volley, counted, modifier, signed
+from app.rules.entries import Event, Mission, Modifier, Roll, Volley, counted, modifier, net, signed
 from app.rules.geometry.hexes import Hex
 from app.rules.goss.fire.modifiers import occupants
 from app.rules.goss.fire.volleys import in_words
@@ -80,7 +80,9 @@ def _share(play: Battling, fired: Fired, sides: set[str]) -> tuple[Event, list[s
     if own and fired.ammunition:
         mission["ammunition"] = fired.ammunition
 
-    drms = fired.drms if struck else [modifier("Net DRM", fired.drm)]
+    ruled = [each for each in fired.drms if "ruling" in each]
+    rest = modifier("Other DRMs, net" if ruled else "Net DRM", fired.drm - net(ruled))
+    drms = fired.drms if struck else [rest, *ruled]
     rolls = [
         _volley_roll(volley, drms if number == 0 else [modifier("Net DRM", fired.drm)])
         for number, volley in enumerate(fired.volleys)

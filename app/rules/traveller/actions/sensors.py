@@ -6,10 +6,11 @@ from typing import ClassVar, Literal
 
 from app.rules.command import Odds
 from app.rules.entries import Chance, Modifier, modifier, nonzero, signed
+from app.rules.hand.rulings import spend
 from app.rules.refusals import Refusal
 from app.rules.traveller.actions.base import BoosterAction, CrewAction, vehicle_of
 from app.rules.traveller.chain import chain_at, chain_dms, pass_on
-from app.rules.traveller.checks import Check, chance, check_odds, damage_dm, penalties, skill_dms
+from app.rules.traveller.checks import Check, chance, check_odds, damage_dm, penalties, rulings_on, skill_dms
 from app.rules.traveller.crew import Crew
 from app.rules.traveller.sight import enemies, known_enemies, may_have_unfound_enemies, obstacle, reveal, view_dms
 from app.rules.traveller.tables import Band, Fight, Fighting
@@ -58,6 +59,7 @@ class Search(CrewAction):
     def search(self, play: Fighting) -> Check:
         crew, own = self.check(play)
         faces, found, checks = play.dice.roll(2), [], []
+        spend(play, own)
         for enemy in enemies(play, play.get(Unit, crew.unit)):
             if (dms := self.target_dms(play, crew, enemy)) is None:
                 continue
@@ -160,7 +162,7 @@ class ScanForTrouble(BoosterAction):
         crew = self.doer(fight)
         vehicle = _with_sensors(fight, crew)
         nearest = [_range_dm(_band(fight, vehicle, enemy)) for enemy in known_enemies(fight, vehicle)[:1]]
-        own = [] if self.booster else penalties(fight.rules, crew)
+        own = ([] if self.booster else penalties(fight.rules, crew)) + rulings_on(fight, crew)
         return crew, vehicle, _sensor_dms(vehicle) + nearest + own + nonzero(damage_dm(vehicle, "Computer"))
 
     def odds(self, game: Fight) -> Odds:
