@@ -26,7 +26,10 @@ class ManySided(Protocol):
     def contenders(self, game: Game[Any, Any]) -> list[str]:
         """The sides that are in play, and so have a say."""
 
-    def retire(self, play: Play[Any, Any], side: str) -> None: ...
+    def awaited(self, game: Game[Any, Any]) -> list[str]:
+        """Those of them that the game is waiting for."""
+
+    def retire(self, play: Play[Any, Any], *sides: str) -> None: ...
 
 
 def _opponents(game: Game[Any, Any], side: str) -> list[str]:
@@ -183,14 +186,28 @@ class Resign(Command):
 
 
 class Claim(Command):
-    """Win a game that has waited 30 days for the other side."""
+    """Win a game that has waited 30 days for the other side. Of many sides, put out those that it has waited for."""
 
     type: Literal["claim"]
 
+    def accused(self, game: Game[Any, Any]) -> list[str]:
+        ruleset: object = game.board.ruleset
+        return ruleset.awaited(game) if isinstance(ruleset, ManySided) else _opponents(game, _own_side(game).id)
+
     def settle(self, play: Play[Any, Any], days_still: int, *, own_move: bool) -> None:
-        side = _own_side(play)
-        if own_move:
+        side, accused = _own_side(play), self.accused(play)
+        if own_move or side.id in accused:
             raise Refusal("The game is waiting for you.")
+        if not accused:
+            raise Refusal("The game is not waiting for another side here.")
         if days_still < ABANDONED_DAYS:
             raise Refusal(f"A game can be claimed only after {ABANDONED_DAYS} days with no word from the other side.")
-        end(play, [side.id], f"The game is abandoned. Victory: {side.name}.")
+        ruleset: object = play.board.ruleset
+        left = [other for other in _opponents(play, "") if other not in accused]
+        if isinstance(ruleset, ManySided) and left != [side.id]:
+            for other in accused:
+                play.log(Event(kind="note", text=f"{play.get(Side, other).name} has abandoned the game.", side=other))
+            ruleset.retire(play, *accused)
+            play.final = True
+        else:
+            end(play, [side.id], f"The game is abandoned. Victory: {side.name}.")

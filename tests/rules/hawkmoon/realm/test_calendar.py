@@ -1,5 +1,6 @@
 import pytest
 
+from app.rules.consent import Claim
 from app.rules.refusals import Refusal
 from tests.support.random_player import moves
 from tests.support.realm import CRITICAL, Europe
@@ -95,6 +96,26 @@ def test_the_others_play_on_after_a_resignation_until_one_is_left(game):
     assert (game["calendar"].month, game.view()["status"]) == (3, "playing")
     game.do("resign", player("germania"))
     assert game.view()["outcome"]["winner"] == "carpathia"
+
+
+def test_a_claim_puts_out_only_the_sides_that_the_game_has_waited_30_days_for(game):
+    def claim(side, days):
+        play = game.play(player(side))
+        Claim(type="claim").settle(play, days, own_move=False)
+        game.commit(play)
+
+    for side in POWERS[:2]:
+        game.order(side, "ready", wait=3)
+    with pytest.raises(Refusal, match="waiting for you"):
+        claim("muskovia", 30)
+    with pytest.raises(Refusal, match="30 days"):
+        claim("germania", 29)
+    claim("germania", 30)
+    assert [game.nation(side).resigned for side in POWERS] == [False, False, True, True]
+    assert (game["calendar"].month, game.view()["status"]) == (3, "playing")
+    game.order("germania", "ready")
+    claim("germania", 30)
+    assert game.view()["outcome"]["winner"] == "germania"
 
 
 def test_a_draw_needs_every_side_that_is_playing(game):
