@@ -1,6 +1,7 @@
 """The GM's hand in an operation."""
 
 from dataclasses import replace
+from typing import Any
 
 from app.rules.geometry.hexmap import HexMap
 from app.rules.goss.assault import drop_lost_attackers
@@ -96,7 +97,8 @@ class GossHand(Hand[Tables, HexMap]):
         if isinstance(entity, Unit):
             note_arms(play, edit_counter(play, entity, changes))
         else:
-            play.put(replace(entity, **(dict(changes) | ({"side": None} if changes.get("side") == "" else {}))))
+            fields: dict[str, Any] = {key: None if value == "" else value for key, value in changes.items()}
+            play.put(replace(entity, **fields))
 
     def remove(self, play: Battling, entity: Entity) -> None:
         if isinstance(entity, Formation):

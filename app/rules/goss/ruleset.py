@@ -19,7 +19,6 @@ from app.rules.goss.logistics import AllocateAir, Assign, Deliver, Restock, SetS
 from app.rules.goss.manoeuvre import Deploy, Dig, Move, SetMode, place
 from app.rules.goss.offers import EndPhase, offers
 from app.rules.goss.pace import standing
-from app.rules.goss.pace import standing
 from app.rules.goss.scenario import Operation, set_out
 from app.rules.goss.sequence import advance
 from app.rules.goss.sight import report_sightings

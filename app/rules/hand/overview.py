@@ -62,7 +62,9 @@ def pieces(game: Game[Any, Any], words: str = "", at: str | None = None) -> list
         if (piece := _piece(game, entity)) and at in (None, piece.get("position"))
         if all(word in f"{piece['name']} {piece['note']}".casefold() for word in wanted)
     ]
-    return sorted(found, key=lambda each: (order.get(each["side"], -1), "position" not in each, each["name"], each["id"]))
+    return sorted(
+        found, key=lambda each: (order.get(each["side"], -1), "position" not in each, each["name"], each["id"])
+    )
 
 
 def _piece(game: Game[Any, Any], entity: Entity) -> Piece | None:

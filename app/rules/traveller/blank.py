@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from app.rules.building.workshop import Brush, Workshop, measured_brushes
 from app.rules.geometry.measured import MeasuredMap
+from app.rules.hand.commands import Override
 from app.rules.table import Side
 from app.rules.traveller.crew import everyone
-from app.rules.hand.commands import Override
 from app.rules.traveller.overrides import PlayCharacter
 from app.rules.traveller.scenario import Departed
 from app.rules.traveller.sight import Lighting

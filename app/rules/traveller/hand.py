@@ -48,14 +48,16 @@ class TravellerHand(Hand[Tables, MeasuredMap]):
         near = play.terrain.spot(recruit.position) if recruit.position else None
         before = {each.id for each in play.all(Unit)}
         for place in range(recruit.count if design else 1):
-            # Hidden names are counted apart, so that no gap in the numbers tells of them.
-            known = [each for each in play.all(Unit) if each.side == side and (recruit.hidden or each.seen_by[1:])]
-            teams = [each.team or "" for each in play.all(Crew) if each.side == side]
             wanted = recruit.name or (design or library.characters[recruit.kind]).name
-            name = unused((each.name for each in known), wanted, numbered=bool(design and recruit.count > 1))
-            name = name if design or recruit.count == 1 else unused(teams, wanted)
-            numbers = [f" {n + 1}" for n in range(recruit.count)] if recruit.count > 1 else [""]
-            crew = stock_crew(design, name) if design else [Member(kind=recruit.kind, name=name + n) for n in numbers]
+            taken = [each.name for each in play.all(Unit) if _clashes(each, recruit)]
+            for _ in range(1 if design else recruit.count):
+                taken.append(unused(taken, wanted, numbered=recruit.count > 1))
+            name = taken[-1] if design or recruit.count == 1 else wanted
+            crew = (
+                stock_crew(design, name)
+                if design
+                else [Member(kind=recruit.kind, name=each) for each in taken[-recruit.count :]]
+            )
             position, heading = entry_for(play, side, near)
             force = Force(
                 name=name,
@@ -67,7 +69,7 @@ class TravellerHand(Hand[Tables, MeasuredMap]):
                 hidden=recruit.hidden,
                 crew=tuple(crew),
             )
-            deploy(play, force, team=None if recruit.owner else unused(teams, name))
+            deploy(play, force, team=None if recruit.owner else _team_name(play, recruit, name))
         made = sorted((each for each in play.all(Unit) if each.id not in before), key=lambda each: each.order)
         for unit in made:
             play.put(replace(unit, concealed=recruit.hidden))
@@ -143,6 +145,21 @@ class TravellerHand(Hand[Tables, MeasuredMap]):
         orders = replace(play.get(Orders, ORDERS), **picked(changes, "holder", "ambushers", "opening_tactics"))
         limits = {side: limit for side, limit in (orders.break_points | within(changes, "breaks")).items() if limit}
         play.put(replace(orders, holder=orders.holder or None, ambushers=orders.ambushers or None, break_points=limits))
+
+
+def _clashes(other: Unit | Crew, recruit: Recruit) -> bool:
+    """One in view is numbered without regard to the hidden, or the gap would tell of them."""
+    return other.side == recruit.side and (recruit.hidden or len(other.seen_by) > 1)
+
+
+def _team_name(play: Fighting, recruit: Recruit, wanted: str) -> str:
+    """No two of a side's teams share a name, so a hidden one gives way."""
+    people = [each for each in play.all(Crew) if each.side == recruit.side and each.team]
+    name = unused((each.team or "" for each in people if _clashes(each, recruit)), wanted)
+    for each in people:
+        if each.team == name:
+            play.put(replace(each, team=unused((other.team or "" for other in people), name)))
+    return name
 
 
 def _arms(game: Fight, keys: tuple[str, ...]) -> str:

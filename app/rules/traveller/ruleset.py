@@ -112,7 +112,8 @@ class Traveller:
         *(Move, Evade, Ram, Walk, ChangeStance, Draw, Reload, TakePost, Mount, Dismount, BailOut),
         *(SensorScan, Spot, ScanForTrouble, JamComms, EstablishComms, MaintainComms, MakeSmoke),
         *(Aim, Attack, Dodge, SetStandingOrder, FightFire, Repair, FirstAid, RollSkill, CallForCheck, AnswerCall),
-        *(PlayCharacter, SetInitiative, SetLight, SetCover, *COMMANDS),
+        *(PlayCharacter, SetInitiative, SetLight, SetCover),
+        *COMMANDS,
     )
     options: Mapping[str, Option] = OPTIONS
     scenarios: Sequence[Scenario] = tuple(ENCOUNTERS.values())

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from app.rules.refusals import Forbidden, Refusal, Unknown
+from app.rules.refusals import Forbidden, Unknown
 from tests.support.kawana import JOINING, Duel
 from tests.support.sandbox import GM, player
 
@@ -88,10 +88,10 @@ def test_a_team_is_one_entry_in_which_each_member_has_their_own_actions(duel):
     assert rest_of_the_round(duel) == JOINING[3:]
 
 
-def test_two_teams_of_a_side_cannot_share_a_name(duel):
+def test_a_second_team_of_the_same_name_is_numbered_on_from_the_first(duel):
     squad_joins(duel)
-    with pytest.raises(Refusal, match="another name"):
-        squad_joins(duel)
+    squad_joins(duel)
+    assert [duel[f"Squad {n}"].team for n in range(1, 7)] == ["Squad"] * 3 + ["Squad 2"] * 3
 
 
 def test_the_leaving_of_those_who_have_acted_changes_nobodys_turn(duel):
