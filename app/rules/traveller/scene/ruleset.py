@@ -20,6 +20,7 @@ from app.rules.traveller.machine import Machine, MachineView, occupants
 from app.rules.traveller.overrides import PlayCharacter
 from app.rules.traveller.ruleset import OPTIONS, tables_with
 from app.rules.traveller.scene.chase import CHASE, Chase, ChaseAttack, ChaseTurn, ChaseView, StartChase, settle
+from app.rules.traveller.scene.pace import standing
 from app.rules.traveller.scene.posts import empty_wrecks, receive
 from app.rules.traveller.scene.recovery import Mend, Rest, Treat, Workshop
 from app.rules.traveller.scene.sheets import AddVehicle, Assign, LoadPrograms, Retire, SaveCharacter
@@ -51,6 +52,7 @@ class SceneView(View):
 class Scene:
     id = "traveller-scene"
     name = "Traveller, between fights"
+    standing = staticmethod(standing)
     rules_type = Tables
     terrain_type = NoMap
     view_type: type[Any] = SceneView
