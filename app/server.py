@@ -12,7 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from sqlalchemy import select
 from starlette.types import ASGIApp
 
-from app.api import campaigns, keeping, missions, sheets, stream, tables
+from app.api import campaigns, hand, keeping, missions, sheets, stream, tables
 from app.api.access import Parts, Server
 from app.api.openapi import describe
 from app.api.problems import EXPECTED
@@ -23,7 +23,16 @@ from app.play.limits import Throttle
 from app.settings import Settings
 from app.store.database import Database
 from app.store.rotation import Rotation
-from app.web import campaign_pages, keeping_pages, overlay_pages, panel_pages, people_pages, sheet_pages, table_pages
+from app.web import (
+    campaign_pages,
+    hand_pages,
+    keeping_pages,
+    overlay_pages,
+    panel_pages,
+    people_pages,
+    sheet_pages,
+    table_pages,
+)
 from app.web.rendering import compile_templates, page
 
 GUESSES_A_MINUTE = 10
@@ -57,9 +66,18 @@ def create_app(settings: Settings, database: Database, backups: Rotation | None)
     )
     guesses = Throttle("tries", GUESSES_A_MINUTE if settings.rate_limit else 0, 60)
     app.state.parts = Parts(settings, database, hub, guesses, backups)
-    for module in (tables, missions, stream, campaigns, keeping, sheets):
+    for module in (tables, hand, missions, stream, campaigns, keeping, sheets):
         app.include_router(module.router, prefix="/api/v1")
-    for module in (table_pages, overlay_pages, panel_pages, campaign_pages, keeping_pages, sheet_pages, people_pages):
+    for module in (
+        table_pages,
+        hand_pages,
+        overlay_pages,
+        panel_pages,
+        campaign_pages,
+        keeping_pages,
+        sheet_pages,
+        people_pages,
+    ):
         app.include_router(module.router, include_in_schema=False)
     app.mount("/static", GZipMiddleware(StaticFiles(directory=STATIC), compresslevel=6))
     app.add_api_route("/healthz", health, tags=["server"])
