@@ -1,10 +1,10 @@
 """Reading one table's commits, snapshots and log."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
 from dataclasses import dataclass
 
 import orjson
-from sqlalchemy import ColumnElement, func, select, true, tuple_
+from sqlalchemy import ColumnElement, func, or_, select, true, tuple_
 from sqlalchemy.dialects.postgresql import insert
 
 from app.rules.audience import ALL
@@ -15,8 +15,11 @@ from app.store.database import Database
 from app.store.schema import commits, entries, snapshots
 
 LATEST = 2**31 - 1
-_MOVE = commits.c.changes != "{}"
-"""Chat and free rolls change nothing."""
+_DRAWS = or_(*(commits.c.command.contains(f'"type":"{name}"') for name in ("add_drawing", "erase_drawings")))
+_MOVE = (commits.c.changes != "{}") & ~_DRAWS
+"""Chat and free rolls change nothing, and drawings nothing of the game."""
+PAGE = 250
+"""Commits."""
 
 
 def _readable(reads: frozenset[str]) -> ColumnElement[bool]:
@@ -48,6 +51,36 @@ class History:
             .order_by(commits.c.version)
         )
         return [(row.version, row.changes) for row in rows]
+
+    async def pages(self, first: int, last: int) -> AsyncIterator[list[tuple[int, str]]]:
+        """The changes of those versions, a few at a time."""
+        for start in range(first, last + 1, PAGE):
+            yield await self.changes_after(start - 1, min(start + PAGE - 1, last))
+
+    async def told(self, reads: frozenset[str], first: int, last: int) -> set[int]:
+        """Those of the versions that have an entry for these readers."""
+        [(versions,)] = await self.database.all(
+            select(func.array_agg(entries.c.version.distinct())).where(
+                entries.c.table_id == self.table_id, entries.c.version.between(first, last), _readable(reads)
+            )
+        )
+        return set(versions or ())
+
+    async def of_kind(self, kind: str, reads: frozenset[str], first: int, last: int) -> list[tuple[int, Entry]]:
+        rows = await self.database.all(
+            select(entries.c.version, entries.c.body)
+            .where(entries.c.table_id == self.table_id, entries.c.version.between(first, last), _readable(reads))
+            .where(entries.c.body.contains(f'"kind":"{kind}"'))
+            .order_by(entries.c.version, entries.c.place)
+        )
+        return [(row.version, entry) for row in rows if (entry := orjson.loads(row.body))["kind"] == kind]
+
+    async def draws(self, version: int) -> bool:
+        """Whether that commit only draws on the map, or erases."""
+        [(draws,)] = await self.database.all(
+            select(_DRAWS).where(commits.c.table_id == self.table_id, commits.c.version == version)
+        )
+        return bool(draws)
 
     async def save_snapshot(self, version: int, state: str) -> None:
         row = insert(snapshots).values(table_id=self.table_id, version=version, format=FORMAT, state=state)
@@ -95,6 +128,7 @@ class History:
         after: str | None = None,
         *,
         tags: Sequence[str] = (),
+        up_to: int | None = None,
     ) -> list[tuple[int, Entry]]:
         """Oldest first, with versions: the first ones after `after`, or else the last ones."""
         order = (entries.c.version, entries.c.place)
@@ -106,6 +140,8 @@ class History:
         )
         if tags:
             query = query.where(entries.c.tags.contains(tags))
+        if up_to is not None:
+            query = query.where(entries.c.version <= up_to)
         if before:
             query = query.where(tuple_(*order) < await self.locate(before, reads))
         if after:

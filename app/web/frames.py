@@ -64,7 +64,8 @@ class HtmlFrames:
             return str(update.shared[key])
 
         def fragments() -> str:
-            offered = controls(table, actor) if update.patch else {"groups": None}
+            # A drawing must not disturb a card that is being filled in.
+            offered = controls(table, actor) if update.patch.keys() - {"drawings"} else {"groups": None}
             more = len(update.recent or ()) == RECENT
             return render("table/update.html", **scene(table, actor), **offered, update=update, more=more)
 

@@ -13,6 +13,7 @@ from app.campaigns.campaigns import place_at
 from app.campaigns.seating import give_side
 from app.campaigns.unrefereed import allow_seat_change
 from app.play.seats import OWN_SIDE
+from app.play.signals import Signal, send_signal
 from app.play.table import RECENT
 from app.play.watcher import NO_SEAT, TRY_AGAIN, Watcher
 from app.web.cards import card
@@ -30,14 +31,14 @@ As = Annotated[str, Query(alias="as")]
 Key = Annotated[str | None, Header(alias="Idempotency-Key")]
 
 
-def _viewpoint(chosen: str) -> str | None:
+def viewpoint(chosen: str) -> str | None:
     """A GM who plays a side sees only what it does, until they ask to see everything."""
     return None if chosen == AS_REFEREE else chosen
 
 
 async def sitting(table: str, server: Server, person: Person, chosen: As = OWN_SIDE) -> Sitting:
     live, seat = await place_at(server.hub, person, table)
-    return Sitting(live, live.actor(seat.id, _viewpoint(chosen)), _viewpoint(chosen))
+    return Sitting(live, live.actor(seat.id, viewpoint(chosen)), viewpoint(chosen))
 
 
 Seated = Annotated[Sitting, Depends(sitting)]
@@ -81,6 +82,11 @@ async def post_chat(
     await server.hub.commands.submit(at.table, at.actor.seat, chat_command(line, to), key, at.viewpoint)
 
 
+@router.post("/signals", status_code=204)
+async def post_signal(signal: Signal, at: Seated, server: Server) -> None:
+    send_signal(at.table, at.actor, signal, limited=bool(server.settings.rate_limit))
+
+
 @router.post("/seats/{seat}", status_code=204)
 async def choose_side(seat: str, at: Seated, server: Server, side: Annotated[str, Form()] = "") -> None:
     await give_side(server.hub, at.table, at.actor, seat, side or None)
@@ -99,7 +105,7 @@ async def stream(socket: WebSocket, table: str, server: Server, chosen: As = OWN
     beating: asyncio.Task[None] | None = None
     try:
         live, seat = await place_at(server.hub, await person(socket, server), table)
-        watcher = await live.watch(seat.id, _viewpoint(chosen), HtmlFrames())
+        watcher = await live.watch(seat.id, viewpoint(chosen), HtmlFrames())
         beating = asyncio.create_task(_beat(watcher))
         await serve(socket, live, watcher, lambda: person(socket, server), ignore)
     except EXPECTED as error:

@@ -23,9 +23,18 @@ const panzoom = Panzoom(map, {
   exclude: [$(".zoom")],
 });
 
-export function pointAt({ clientX, clientY }) {
+/** `parts` is how finely each of the map's units is divided. */
+export function pointAt({ clientX, clientY }, parts = 10) {
   const ground = $("#ground").getBoundingClientRect();
-  return [clientX - ground.left, clientY - ground.top].map((px) => Math.round((10 * px * width) / ground.width) / 10);
+  return [clientX - ground.left, clientY - ground.top].map((px) => Math.round((parts * px * width) / ground.width) / parts);
+}
+
+/** The nearest place that is on the map. */
+export const onMap = ([x, y]) => [Math.max(0, Math.min(Math.floor(width), x)), Math.max(0, Math.min(Math.floor(height), y))];
+
+export function isInView([x, y]) {
+  const [[west, north], [east, south]] = inView();
+  return x >= west && x <= east && y >= north && y <= south;
 }
 
 /** The corners of what is in view. */
@@ -57,7 +66,7 @@ function rescale() {
   if (drawnAt === pixels()) return;
   drawnAt = pixels();
   // Counters grow with their hexes, and restyling thousands of them is slow.
-  (grid ? $("#ruler") : map).style.setProperty("--px", (viewport.clientWidth < 500 ? 0.75 : 1) / drawnAt);
+  for (const layer of grid ? [$("#ruler"), $("#ink")] : [map]) layer.style.setProperty("--px", (viewport.clientWidth < 500 ? 0.75 : 1) / drawnAt);
   $("#scale").hidden = Boolean(grid);
   const decade = 10 ** Math.floor(Math.log10(130 / drawnAt));
   const length = [5, 2, 1].map((step) => step * decade).find((each) => each * drawnAt <= 130);

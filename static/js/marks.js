@@ -41,7 +41,7 @@ export function clearMarks() {
   $("#news").replaceChildren();
 }
 
-function mark(element) {
+export function mark(element) {
   $("#marks").replaceChildren(...shapes(element));
   frame(placesOf(element));
 }
