@@ -17,6 +17,7 @@ from app.rules.crucible.missions import Incoming, IncomingView, Land
 from app.rules.crucible.movement import Move, put_at
 from app.rules.crucible.offers import offers
 from app.rules.crucible.orders import AirDefence, Mend, Rally
+from app.rules.crucible.pace import standing
 from app.rules.crucible.posts import TakePost
 from app.rules.crucible.roster import borrow, returns
 from app.rules.crucible.scenario import Engagement, set_out
@@ -84,6 +85,7 @@ class CrucibleView(View):
 class Crucible:
     id = "crucible"
     name = "The Crucible"
+    standing = staticmethod(standing)
     rules_type = Rules
     terrain_type = MeasuredMap
     view_type: type[Any] = CrucibleView
