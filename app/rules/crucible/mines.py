@@ -18,6 +18,24 @@ def mine_shot(game: Battle, vehicle: Unit, target: Unit) -> Salvo:
     return salvo(game, mines.weapon, Trial(name="Automatic", needs=mines.roll), vehicle.position, target)
 
 
+def _prey(game: Battle, vehicle: Unit) -> Unit | None:
+    if not card_of(game, vehicle).strip_mines:
+        return None
+    near = (
+        each
+        for each in by_distance(known_enemies(game, vehicle.side), vehicle)
+        if math.dist(each.position, vehicle.position) <= game.rules.mines.range
+        and Sight(game).clear(vehicle.position, each.position)
+        and fire_chances(game.rules, [mine_shot(game, vehicle, each)], infantry=each.infantry)["harmed"]
+    )
+    return next(near, None)
+
+
+def mines_await(game: Battle, side: str) -> bool:
+    """Whether any will fire as that side's movement ends."""
+    return any(_prey(game, vehicle) for vehicle in known_enemies(game, side))
+
+
 @dataclass(frozen=True, kw_only=True)
 class StripMines(Step):
     """As the enemy's movement ends, each vehicle's make one shot, at the nearest TU that they could harm."""
@@ -28,18 +46,9 @@ class StripMines(Step):
     """Which has just moved."""
 
     def run(self, play: Battling) -> None:
-        armed = [each for each in known_enemies(play, self.side) if card_of(play, each).strip_mines]
-        for key in (each.id for each in armed):
-            vehicle, sight = play.get(Unit, key), Sight(play)
-            near = [
-                each
-                for each in known_enemies(play, vehicle.side)
-                if math.dist(each.position, vehicle.position) <= play.rules.mines.range
-                and sight.clear(vehicle.position, each.position)
-                and fire_chances(play.rules, [mine_shot(play, vehicle, each)], infantry=each.infantry)["harmed"]
-            ]
-            if near:
-                target, strike = by_distance(near, vehicle)[0], Strike(play)
+        for vehicle in known_enemies(play, self.side):
+            if target := _prey(play, vehicle):
+                strike = Strike(play)
                 strike.fire(target, [mine_shot(play, vehicle, target)])
                 event = strike.event("fire", vehicle.side, f"{vehicle.name}'s strip mines fire on {target.name}")
                 play.log(event | {"shot": Shot(start=vehicle.position, end=target.position, hit=bool(strike.hits))})

@@ -9,7 +9,7 @@ from app.rules.command import Command
 from app.rules.crucible.crews import Crewman
 from app.rules.crucible.deeds import Deeds
 from app.rules.crucible.leadership import Muster, RollLeadership, RollOrder
-from app.rules.crucible.mines import StripMines
+from app.rules.crucible.mines import StripMines, mines_await
 from app.rules.crucible.missions import Incoming, Land
 from app.rules.crucible.sight import Smoke
 from app.rules.crucible.tables import Battle, Battling
@@ -66,7 +66,11 @@ def _end_phase(play: Battling, now: Turn, *, asked: bool) -> None:
     side, later = now.side or "", list(PHASES)[list(PHASES).index(now.phase) + 1 :]
     if later:
         play.put(replace(now, phase=later[0], done=()))
-        play.push(*([StripMines(side=side)] if now.phase == "movement" else []), Proceed(asked=asked))
+        if now.phase == "movement" and mines_await(play, side):
+            # They show the enemy when movement ended, so the end of the turn must not follow by itself.
+            play.push(StripMines(side=side), Proceed())
+        else:
+            play.push(Proceed(asked=asked))
         return
     play.final = True
     for unit in forces(play, side):

@@ -109,3 +109,12 @@ def test_a_stale_click_ends_nothing_and_the_other_side_must_wait():
         game.end_phase(actor=RED)
     with pytest.raises(Refusal, match="shooting phase, and this is movement"):
         game.do("fire", unit="A", target="X")
+
+
+@pytest.mark.parametrize("card", ["jeep", "wrenchmobile"])
+def test_strip_mines_do_not_show_whether_the_hidden_have_anything_to_fire(card):
+    game = Field.at("movement", ["A:wrenchmobile:50,60", f"H:{card}:20,20:hidden"], ["X:m2a1:60,60"])
+    game.edit("A", heading=270)
+    game.end_phase(faces=[1])
+    assert "strip mines" in game.texts(RED)
+    assert game.view(RED)["turn"]["side"] == "blue"
