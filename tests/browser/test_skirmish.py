@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.support.pages import button, choose, confirm, point_at, token
-from tests.support.skirmish import FAILS, HIT, defence, invasion
+from tests.support.skirmish import FAILS, HIT, defence, invasion, named
 
 
 def up(page, name):
@@ -60,6 +60,14 @@ def test_a_round_at_the_castle_by_pointing(server, join):
         up(castle, name)
         choose(castle, "End turn")
     expect(bandits.locator("#clock")).to_have_text("Round 2 of 10")
+
+    castellan = named(table.gm.view(), "Castellan")
+    table.gm.do({"type": "join", "profile": "bandit", "side": "bandits", "name": "Thief", "position": [85, 43]})
+    thief = named(table.gm.view(), "Thief")
+    table.gm.do({"type": "attack", "unit": castellan, "target": thief, "weapon": "sword", "faces": [HIT]})
+    expect(castle.locator("#prompt")).to_contain_text("Dodge or parry?")
+    choose(bandits, "Always parry")
+    expect(button(bandits, "Parry", "#guard-bandits")).to_have_attribute("aria-pressed", "true")
     assert bandits.evaluate("document.documentElement.scrollWidth") == 390
 
 

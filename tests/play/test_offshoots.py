@@ -72,6 +72,11 @@ async def test_the_table_is_made_once_and_its_result_taken_in_once(realm, databa
     assert view(await fight.elsewhere())["settled"] == {"kept": True}
 
 
+async def test_each_nation_keeps_its_colour(realm):
+    sides = view(await meet(realm))["sides"]
+    assert {key: side["order"] for key, side in sides.items()} == {"germania": 0, "carpathia": 2}
+
+
 async def test_a_server_that_has_loaded_neither_table_settles_it(realm):
     fight = await (await meet(realm)).elsewhere()
     await fight.do(fight.gm, {"type": "finish", "winner": "germania"})

@@ -64,6 +64,8 @@ class Device:
     """Gold that one sells for, where the source says."""
     mutagen: int = 0
     """The Mutagen Points that a creature takes."""
+    profile: str = "war-beast"
+    """What a creature is in a skirmish."""
     effect: Effect = "none"
     range: float = 0
     radius: float = 0

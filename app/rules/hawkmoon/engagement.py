@@ -1,12 +1,14 @@
 """An invasion that is fought out: what the realm sends to a skirmish, and what comes back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from app.rules.game import Play
 from app.rules.hawkmoon.catalogue import Catalogue
+from app.rules.hawkmoon.skirmish.tables import Tables
 from app.rules.hawkmoon.stock import Item
 from app.rules.offshoots import branch_off
+from app.rules.table import Side
 
 SKIRMISH = "hawkmoon-skirmish"
 
@@ -32,6 +34,10 @@ class Engagement:
     mountains: bool
     catalogue: Catalogue
     """The realm's, including whichever of the GM's own devices take part."""
+    orders: dict[str, int] = field(default_factory=dict)
+    """Of the realm's sides, so that each keeps its colour."""
+    tables: Tables | None = None
+    """The skirmish's rules as the realm has pinned them, or None for the shipped ones."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,4 +50,4 @@ class Settlement:
 
 def fight_out(play: Play[Any, Any], engagement: Engagement) -> str:
     """Gives the id of the skirmish's table, which is made in the same transaction as this command."""
-    return branch_off(play, SKIRMISH, engagement)
+    return branch_off(play, SKIRMISH, replace(engagement, orders={side.id: side.order for side in play.all(Side)}))

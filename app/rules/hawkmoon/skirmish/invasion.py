@@ -51,7 +51,12 @@ def scenario_of(engagement: Engagement, rules: Tables) -> Scenario:
         "there as a round ends, or to break the defenders. The winner wins the invasion, and every device goes home as "
         "the fight leaves it."
     )
-    sides = tuple(Side(id=force.side, name=force.name, order=order) for order, force in enumerate((defender, attacker)))
+    invader = engagement.orders.get(attacker.side, 1)
+    invaded = engagement.orders.get(defender.side, 0 if invader else 1)
+    sides = (
+        Side(id=defender.side, name=defender.name, order=invaded),
+        Side(id=attacker.side, name=attacker.name, order=invader),
+    )
     return Scenario(id="invasion", name=engagement.name, briefing=briefing, sides=sides)
 
 

@@ -134,7 +134,7 @@ def issue(play: Fighting, item: Item, figure: Figure) -> Gear:
     if device.kind == "cannon":
         return emplace(play, item, figure.side, figure.position)
     if device.kind == "creature":
-        figure = enlist(play, "war-beast", figure.side, figure.position, device.name)
+        figure = enlist(play, device.profile, figure.side, figure.position, device.name)
     return play.put(
         Carried(id=play.new_id(), name=device.name, side=figure.side, device=device, item=item, user=figure.id)
     )

@@ -1,6 +1,7 @@
 """A Hawkmoon skirmish as the spine sees it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any, NotRequired
 
 from app.rules.codec import adapter
@@ -119,7 +120,7 @@ class Skirmish:
                 recover(play, figure)
 
     def plan(self, order: Engagement) -> tuple[Scenario, Tables, Ground]:
-        rules = tables_with(order.catalogue)
+        rules = replace(order.tables, catalogue=order.catalogue) if order.tables else tables_with(order.catalogue)
         return invasion.scenario_of(order, rules), rules, invasion.field_of(order).terrain
 
     def muster(self, play: Fighting, order: Engagement) -> None:
