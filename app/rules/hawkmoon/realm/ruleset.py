@@ -36,11 +36,12 @@ from app.rules.hawkmoon.realm.seasons import Ready, RunCalendar, Steward, Unread
 from app.rules.hawkmoon.realm.survey import Survey
 from app.rules.hawkmoon.realm.tables import Realm, RealmTables, Ruling
 from app.rules.hawkmoon.realm.war import War, meet_unattended, take_result, wars
+from app.rules.hawkmoon.skirmish.tables import tables_with
 from app.rules.procedure import DecisionView
 from app.rules.ruleset import Option, Scenario, View
 from app.rules.state import Entity
 
-TABLES = read(__package__, "tables")
+TABLES = read(__package__, "tables") | {"nations": read(__package__, "nations")}
 AGES: list[Age] = adapter(list[Age]).validate_python(read_scenarios(__package__))
 
 
@@ -83,7 +84,8 @@ class HawkmoonRealm:
     scenarios: Sequence[Scenario] = AGES
 
     def rules(self, options: Mapping[str, bool]) -> RealmTables:
-        tables: RealmTables = adapter(RealmTables).validate_python(TABLES | {"catalogue": catalogue(options)})
+        shared = {"catalogue": catalogue(options), "skirmish": tables_with(catalogue(options))}
+        tables: RealmTables = adapter(RealmTables).validate_python(TABLES | shared)
         return tables
 
     def terrain(self, scenario: str) -> Atlas:

@@ -1,8 +1,7 @@
 """A scenario file, and setting it out."""
 
 import builtins
-from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from app.rules.data import read
@@ -15,6 +14,7 @@ from app.rules.hawkmoon.realm.results import add_laboratory, add_scientist, add_
 from app.rules.hawkmoon.realm.survey import lay_deposits
 from app.rules.hawkmoon.realm.tables import YEAR, Lore, Ruling
 from app.rules.ruleset import Scenario
+from app.rules.table import Side
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,23 +38,12 @@ class Household:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Country:
-    size: int
-    population: int
-    cannon: int = 0
-    deposits: tuple[str, ...]
-    ceilings: dict[Lore, int] = field(default_factory=dict)
-    house: bool = True
-
-
-@dataclass(frozen=True, kw_only=True)
 class Age(Scenario):
     map: str
     year: int
     years: int
     conqueror: str
     courts: dict[str, Household]
-    nations: dict[str, Country]
 
     @cached_property
     def chart(self) -> Chart:
@@ -67,12 +56,15 @@ class Age(Scenario):
 
 def set_out(play: Ruling, age: Age) -> None:
     today = play.put(Calendar(year=age.year, end=age.years * YEAR, conqueror=age.conqueror))
-    for key, country in age.nations.items():
+    # A GM's own nation is listed after the shipped one whose land it takes.
+    for key, country in {each.land: each for each in play.rules.nations.values() if each.land}.items():
+        if key in age.courts:
+            play.put(replace(play.get(Side, key), name=country.name))
         play.put(
             Nation(
                 id=f"nation-{key}",
                 key=key,
-                name=play.terrain.lands[key].name,
+                name=country.name,
                 land=key,
                 played=key in age.courts,
                 size=country.size,
@@ -83,7 +75,7 @@ def set_out(play: Ruling, age: Age) -> None:
                 cannon=country.cannon,
             )
         )
-        lay_deposits(play, key, Counter(country.deposits))
+        lay_deposits(play, key, country.deposits)
     for side in age.sides:
         key, court = side.id, age.courts[side.id]
         if court.host:

@@ -1,11 +1,12 @@
 """The shape of the rules data in data/tables.toml."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from app.rules.game import Game, Play
 from app.rules.hawkmoon.catalogue import Catalogue
 from app.rules.hawkmoon.realm.atlas import Atlas
+from app.rules.hawkmoon.skirmish.tables import Tables as SkirmishTables
 from app.rules.hawkmoon.throws import Throw
 
 Lore = Literal["biology", "chemistry", "electronics", "mechanics", "ancient"]
@@ -113,6 +114,21 @@ class Keyword:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Country:
+    name: str
+    land: str = ""
+    """Its place on the map, if it has one."""
+    description: str = ""
+    size: int
+    population: int
+    cannon: int = 0
+    deposits: dict[str, int] = field(default_factory=dict)
+    """How many of each keyword."""
+    ceilings: dict[Lore, int] = field(default_factory=dict)
+    house: bool = True
+
+
+@dataclass(frozen=True, kw_only=True)
 class RealmTables:
     catalogue: Catalogue
     research: Research
@@ -124,6 +140,9 @@ class RealmTables:
     war: Warfare
     renown: Renown
     keywords: dict[str, Keyword]
+    nations: dict[str, Country]
+    skirmish: SkirmishTables
+    """For the invasions that are fought out."""
 
 
 Realm = Game[RealmTables, Atlas]
