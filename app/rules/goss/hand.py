@@ -32,6 +32,12 @@ def _printed(counter: Counter) -> str:
     )
 
 
+def _vacant(game: Battle, at: str) -> str:
+    if game.find(Objective, objective_id(at)):
+        raise Refusal(f"{at} is an objective already.")
+    return objective_id(at)
+
+
 class GossHand(Hand[Tables, HexMap]):
     group_word = "Formation"
     rolls = {"fire": "Fire missions", "assault": "Assault columns"}  # noqa: RUF012
@@ -60,10 +66,8 @@ class GossHand(Hand[Tables, HexMap]):
                 raise Refusal(f"A table holds {MOST_UNITS:,} units at most.")
             return field(play, recruit)
         at = play.terrain.spot(recruit.position or "")
-        if play.find(Objective, objective_id(at)):
-            raise Refusal(f"{at} is an objective already.")
         name = recruit.name or play.terrain.names.get(at, f"Hex {at}")
-        return [play.put(Objective(id=objective_id(at), name=name, position=at, points=5, side=recruit.side)).id]
+        return [play.put(Objective(id=_vacant(play, at), name=name, position=at, points=5, side=recruit.side)).id]
 
     def piece(self, game: Battle, entity: Entity) -> Piece | None:
         if isinstance(entity, Unit):
@@ -99,6 +103,13 @@ class GossHand(Hand[Tables, HexMap]):
         else:
             fields: dict[str, Any] = {key: None if value == "" else value for key, value in changes.items()}
             play.put(replace(entity, **fields))
+
+    def move(self, play: Battling, entity: Entity, position: str) -> None:
+        if not isinstance(entity, Objective):
+            return super().move(play, entity, position)
+        play.remove(entity)
+        play.put(replace(entity, id=_vacant(play, position), position=position))
+        return None
 
     def remove(self, play: Battling, entity: Entity) -> None:
         if isinstance(entity, Formation):

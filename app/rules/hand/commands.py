@@ -8,11 +8,12 @@ from pydantic import Field, StrictBool, StrictInt, StringConstraints
 from app.rules.audience import Audience
 from app.rules.codec import plain
 from app.rules.command import Command, Id
+from app.rules.common import Spot
 from app.rules.entries import Event, signed
 from app.rules.game import Game, Play
 from app.rules.hand.adding import Arrival, ArrivalView, add
 from app.rules.hand.dials import turned, within
-from app.rules.hand.pieces import change, dials_of, pick, terms_of
+from app.rules.hand.pieces import change, dials_of, move, pick, terms_of
 from app.rules.hand.protocol import Changes, Name, Piece, Recruit, hand_of
 from app.rules.hand.rulings import FILE, Ruling, RulingView, lift_from
 from app.rules.hand.telling import sees, tell_each, tell_of
@@ -30,11 +31,11 @@ MOST_RULINGS = 50
 class Override(Command):
     deed: ClassVar[str]
     waits: ClassVar[bool] = True
-    """A paused attack counts on its units staying as they are."""
+    """For any open decision, in a game that `keeps_still`."""
 
     def odds(self, game: Game[Any, Any]) -> None:
         game.require_umpire(self.deed)
-        if self.waits and game.all(Decision):
+        if self.waits and hand_of(game).keeps_still and game.all(Decision):
             raise Refusal("Let the open decision be made first.")
 
     def apply(self, play: Play[Any, Any]) -> None:
@@ -125,19 +126,22 @@ class EditUnit(Override):
     type: Literal["edit_unit"]
     unit: Id
     changes: Changes = Field(default={})
+    position: Spot | None = Field(default=None, description="For a reinforcement or an objective. A unit takes `place`.")
 
     def overrule(self, play: Play[Any, Any]) -> None:
         before, piece = pick(play, self.unit)
         changes, told = turned(dials_of(play, before, play.seats), self.changes)
-        if not changes:
-            raise Refusal("That changes nothing.")
-        change(play, before, changes)
+        if changes:
+            change(play, before, changes)
+        if self.position is not None:
+            move(play, play.get(Entity, before.id), play.terrain.spot(self.position))
+            told = "; ".join(filter(None, (told, "it is moved")))
         if "side" in changes:
             lift_from(play, before.id)
         hand_of(play).tidy(play)
 
         def version(audience: Audience) -> str:
-            if not sees(audience, before):
+            if not (told and sees(audience, before)):
                 return ""
             own = not piece["side"] or audience.is_on(piece["side"])
             return f"The GM changes {piece['name']}{f': {told}' if own else ''}."
@@ -155,14 +159,13 @@ class SetTerms(Override):
 
     def overrule(self, play: Play[Any, Any]) -> None:
         changes, told = turned(terms_of(play), self.changes)
-        if not changes:
-            raise Refusal("That changes nothing.")
         for side, name in within(changes, "name").items():
             play.put(replace(play.get(Side, side), name=name))
         if len({side.name.casefold() for side in play.all(Side)}) < len(play.sides):
             raise Refusal("Give each side a name of its own.")
         hand_of(play).set_terms(play, changes)
-        play.log(Event(kind="override", text=f"The GM changes the terms: {told}."))
+        if told:
+            play.log(Event(kind="override", text=f"The GM changes the terms: {told}."))
 
 
 class AddModifier(Override):

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from app.rules.game import Game, Play
+from app.rules.geometry.plane import Point
 from app.rules.hand.adding import Arrival
 from app.rules.hand.dials import Dial, Settings, naming, number
 from app.rules.hand.protocol import Piece, Seats, hand_of, side_dial, side_names
@@ -16,7 +17,7 @@ def piece_of(game: Game[Any, Any], entity: Entity) -> Piece | None:
     hand = hand_of(game)
     if not isinstance(entity, Arrival):
         return hand.piece(game, entity)
-    note = f"{entity.count}, on" if entity.count > 1 else "Comes on in"
+    note = f"{entity.count} come on in" if entity.count > 1 else "Comes on in"
     piece = Piece(id=entity.id, name=entity.name, side=entity.side, note=f"{note} {hand.turn_word} {entity.turn}")
     return piece | {"position": entity.position} if entity.position else piece
 
@@ -47,6 +48,13 @@ def change(play: Play[Any, Any], entity: Entity, changes: Settings) -> None:
         play.put(replace(entity, **changes))
     else:
         hand_of(play).edit(play, entity, changes)
+
+
+def move(play: Play[Any, Any], entity: Entity, position: Point | str) -> None:
+    if isinstance(entity, Arrival):
+        play.put(replace(entity, position=position))
+    else:
+        hand_of(play).move(play, entity, position)
 
 
 def terms_of(game: Game[Any, Any]) -> list[Dial]:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Generic, NotRequired, Protocol, runtime_check
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt, StringConstraints
 from typing_extensions import TypedDict
 
-from app.rules.command import Id
+from app.rules.command import Action, Id
 from app.rules.common import Spot
 from app.rules.game import Game, Play, R, T
 from app.rules.hand.dials import LONGEST_NAME, Dial, Settings, choice
@@ -81,6 +81,12 @@ class Hand(Generic[R, T]):
     most_modifier = 12
     passes: frozenset[str] = frozenset()
     """The types of the offered commands by which a side lets play go on."""
+    keeps_still = True
+    """Units cannot be changed while a decision is open, since a paused attack counts on them."""
+
+    def ways_on(self, game: Game[R, T], side: str, passing: list[Action]) -> list[Action]:
+        """For a side with no decision open, given those of its offers that `passes` names."""
+        return passing
 
     def catalogue(self, game: Game[R, T]) -> list[Pattern]:
         return []
@@ -104,6 +110,10 @@ class Hand(Generic[R, T]):
 
     def edit(self, play: Play[R, T], entity: Entity, changes: Settings) -> None:
         raise NotImplementedError
+
+    def move(self, play: Play[R, T], entity: Entity, position: Any) -> None:
+        """Something with a position that is no unit."""
+        raise Refusal("Only a reinforcement or an objective is moved in this way. For a unit, use `place`.")
 
     def remove(self, play: Play[R, T], entity: Entity) -> None:
         raise NotImplementedError
