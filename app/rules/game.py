@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
 from app.rules.audience import ALL, REFEREES, Actor
 from app.rules.dice.roller import Dice
+from app.rules.draft import drafting
 from app.rules.entries import Entry, Event, Logged
 from app.rules.procedure import Decision, Procedure, Step
 from app.rules.refusals import Forbidden, Refusal
@@ -209,7 +210,8 @@ class Play(Game[R, T]):
     def carry_on(self) -> None:
         """Whatever follows a command with no decision needed."""
         self.run()
-        self.board.ruleset.advance(self)
+        if not drafting(self):
+            self.board.ruleset.advance(self)
         self.run()
 
     def run(self) -> None:

@@ -7,10 +7,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from app.rules.building.commands import DRAFTING
 from app.rules.codec import adapter
 from app.rules.command import EVERYTHING, Action, Barred, Command, Focus, Odds
 from app.rules.common import FreeRoll, Place, Say
 from app.rules.consent import Ask, Claim, Consent, Request, Resign, consent
+from app.rules.draft import Draft, drafting
 from app.rules.drawings import AddDrawing, Drawing, EraseDrawings
 from app.rules.entries import Event
 from app.rules.game import Game, Play
@@ -50,6 +52,7 @@ SPINE_ENTITIES: tuple[type[Entity], ...] = (
     Barrier,
     Settled,
     Origin,
+    Draft,
     Drawing,
 )
 Preset = Literal["basic", "book"]
@@ -62,7 +65,7 @@ def kinds(ruleset: Ruleset[Any, Any]) -> dict[str, type[Entity]]:
 
 @cache
 def command_union(ruleset: Ruleset[Any, Any]) -> Any:
-    return Annotated[reduce(or_, (*ruleset.commands, *COMMON)), Field(discriminator="type")]
+    return Annotated[reduce(or_, (*ruleset.commands, *COMMON, *DRAFTING)), Field(discriminator="type")]
 
 
 def read_command(ruleset: Ruleset[Any, Any], body: object) -> Command:
@@ -114,7 +117,7 @@ def wind_up(play: Play[Any, Any]) -> None:
 
 
 def offers(game: Game[Any, Any], focus: Focus) -> list[Action | Barred]:
-    if game.finished or not (game.actor.gm or game.actor.side):
+    if game.finished or drafting(game) or not (game.actor.gm or game.actor.side):
         return []
     return list(game.board.ruleset.actions(game, focus))
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, NotRequired, Protocol, runtime_checkable
 from typing_extensions import TypedDict
 
 from app.rules.command import Action, Barred, Command, Focus, Route
+from app.rules.draft import DraftView
 from app.rules.drawings import DrawingView
 from app.rules.game import Game, Play, R, T
 from app.rules.geometry.plane import Point
@@ -33,6 +34,7 @@ class View(TypedDict):
     """The table that opened this one, and gets its result."""
     settled: NotRequired[SettledView]
     outcome: NotRequired[OutcomeView]
+    draft: NotRequired[DraftView]
 
 
 @dataclass(frozen=True, kw_only=True)
