@@ -1,18 +1,16 @@
-// The ruler, and the GM's placing, adding and rewinding. One is in use at a time.
+// Which tool is in use, and the GM's placing, adding and rewinding. ink.js has the ruler, pings and drawing.
 import { closeCard } from "./card.js";
 import { $, on } from "./dom.js";
-import { distance, grid, hexAt } from "./hexes.js";
-import { measure, pointAt, viewport } from "./map.js";
+import { grid, hexAt } from "./hexes.js";
 import { send, tableUrl } from "./sending.js";
 
 const HINTS = {
-  ruler: "Point at one end, then the other.",
   place: "Point at a unit, then at where it goes.",
   add: "Point at where they come on.",
   rewind: "In the log, choose the last entry that should stand.",
 };
 const table = $("#table");
-let held = null; // the ruler's first end, the unit being placed, or the form for those being added
+let held = null; // the unit being placed, or the form for those being added
 
 export function use(tool = "") {
   held = null;
@@ -20,27 +18,12 @@ export function use(tool = "") {
   for (const button of document.querySelectorAll("[data-tool]")) button.ariaPressed = button.dataset.tool === tool;
   $("#hint").hidden = !tool;
   $("#hint").textContent = HINTS[tool] ?? "";
-  $("#ruler").style.display = "none";
   if (tool) closeCard();
-}
-
-function stretch(end) {
-  $("#ruler").style.display = "";
-  $("#ruler path").setAttribute("d", `M${held} L${end}`);
-  $("#ruler g").setAttribute("transform", `translate(${end})`);
-  const ends = grid && [hexAt(held), hexAt(end)];
-  const length = ends ? ends.every(Boolean) && distance(...ends) : Math.round(Math.hypot(end[0] - held[0], end[1] - held[1]));
-  $("#ruler text").textContent = length === false ? "" : `${length} ${measure}`;
 }
 
 /** Says whether a tool took the click. */
 export function toolPoint(point, unit) {
-  if (table.dataset.using === "ruler") {
-    const first = !held;
-    held ??= point;
-    stretch(point);
-    if (!first) held = null;
-  } else if (table.dataset.using === "add") {
+  if (table.dataset.using === "add") {
     const values = { ...held, "set.position": JSON.stringify(point) };
     htmx.ajax("POST", `${tableUrl}/commands`, { source: $("#commands"), values });
     use();
@@ -64,4 +47,3 @@ on("click", "[data-point]", ({ form }) => {
   held = Object.fromEntries(new FormData(form));
 });
 on("click", ".rewind, [data-group]", () => setTimeout(use));
-viewport.addEventListener("pointermove", (event) => table.dataset.using === "ruler" && held && stretch(pointAt(event)));

@@ -10,6 +10,7 @@ from app.rules.geometry.hexmap import HexMap
 from app.rules.geometry.plane import Point
 from app.rules.goss.assault import Assault, AssaultView
 from app.rules.goss.assault_orders import Advance, AgreeResult, EnterResult, MakeAssault, MarkAssault, ResultDecision
+from app.rules.goss.casualties import losses
 from app.rules.goss.fire.air_and_sea import AirStrike, NavalFire
 from app.rules.goss.fire.artillery import Artillery, DepletionDecision, PickDepleted
 from app.rules.goss.fire.barrage import Barrage, BarrageView
@@ -94,6 +95,7 @@ class Goss:
     standing = staticmethod(standing)
     rules_type = Tables
     terrain_type = HexMap
+    losses = staticmethod(losses)
     view_type: type[Any] = GossView
     entities: Sequence[type[Entity]] = (
         *(Unit, Formation, Staff, Works, Objective, Barrage, Assault, Plan, Turn),

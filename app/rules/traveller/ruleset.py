@@ -25,6 +25,7 @@ from app.rules.traveller.actions.radio import EstablishComms, JamComms, Maintain
 from app.rules.traveller.actions.ram import Ram
 from app.rules.traveller.actions.reactions import Dodge, DodgeDecision, SetStandingOrder
 from app.rules.traveller.actions.sensors import ScanForTrouble, SensorScan, Spot
+from app.rules.traveller.casualties import losses
 from app.rules.traveller.chain import Chain, ChainView
 from app.rules.traveller.comms import Jam, JamView
 from app.rules.traveller.crew import Crew, CrewView
@@ -102,6 +103,7 @@ class Traveller:
     hand = TravellerHand()
     rules_type = Tables
     terrain_type = MeasuredMap
+    losses = staticmethod(losses)
     view_type: type[Any] = TravellerView
     entities: Sequence[type[Entity]] = (
         *(Vehicle, Figure, Crew, Turn, Orders, Chain, Jam, Smoke, Lighting, Call, Departed),
