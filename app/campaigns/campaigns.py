@@ -103,6 +103,7 @@ async def place_at(hub: Hub, caller: Caller, table_id: str) -> tuple[LiveTable, 
     seat = next(filter(caller.holds, table.seats.values()), None)
     if seat is None:
         raise Unknown("There is no such table.")
+    table.actor(seat.id)
     return table, seat
 
 
@@ -110,6 +111,7 @@ async def tables_of(database: Database, member: Membership) -> list[TableListing
     rows = await database.all(
         select(tables, FINISHED.label("finished"))
         .where(tables.c.campaign_id == member.campaign.id, ~tables.c.roster, tables.c.binned.is_(None))
+        .where(tables.c.stage == "play")
         .order_by(tables.c.created)
     )
     return [

@@ -60,6 +60,8 @@ async def create_invite(
         table = await hub.table(table_id)
         if member.seat.id not in table.seats:
             raise Unknown("There is no such table.")
+        if table.heading.stage != "play":
+            raise Refusal("Players cannot see a draft. Start it, then invite them to its table.")
         if side is not None:
             check_side(table, side)
     secret = new_secret()

@@ -21,9 +21,10 @@ from app.rules.referee import kinds
 from app.rules.refusals import Refusal, Unknown
 from app.rules.ruleset import Ruleset
 from app.rules.state import Changes, State
-from app.rules.table import OUTCOME, Side
+from app.rules.table import OUTCOME, PINNED, Pinned, Side
 from app.rules.undo import UNDONE, Barrier, undone
 from app.rules.views import LiveView
+from app.store.documents import Documents
 from app.store.history import LATEST, History
 
 RECENT = 100
@@ -47,6 +48,8 @@ class Heading:
     campaign_name: str
     refereed: bool
     roster: bool
+    stage: str = "play"
+    """Or "draft", or "scenario": those two are for GMs alone."""
 
 
 @dataclass(frozen=True)
@@ -92,13 +95,15 @@ class LiveTable:
         self.saving: asyncio.Task[None] | None = None
         self.news = News()
         """The hub puts its own here."""
+        self.documents = Documents(history.database)
+        """And its own here."""
         self._snapshot = loaded.snapshot
         self._views: dict[Audience, LiveView] = {}
 
     # Reading
 
     def actor(self, seat_id: str, viewpoint: str | None = None) -> Actor:
-        if seat_id not in self.seats:
+        if seat_id not in self.seats or (self.heading.stage != "play" and self.seats[seat_id].role != "gm"):
             raise Unknown("There is no such table.")
         finished = unveiled(self.board.state)
         return actor_for(self.seats[seat_id], self.sides, viewpoint, refereed=self.heading.refereed, finished=finished)
@@ -202,6 +207,8 @@ class LiveTable:
         self.in_doubt = False
 
     async def take_in(self, changes: Changes, log: list[Logged]) -> None:
+        if isinstance(pinned := changes.get(PINNED), Pinned):
+            await self._repin(pinned)
         state = self.board.state
         noticed = {audience: view.update(state.entities, changes) for audience, view in self._views.items()}
         state.apply(changes)
@@ -227,6 +234,13 @@ class LiveTable:
         if self.version - self._snapshot >= max(SNAPSHOT_EVERY, len(state.entities)):
             self._snapshot = self.version
             self.saving = asyncio.create_task(self._save_snapshot(self.version, dict(state.entities)))
+
+    async def _repin(self, pinned: Pinned) -> None:
+        ruleset, in_doubt = self.board.ruleset, self.in_doubt
+        self.in_doubt = True
+        rules = await self.documents.get(ruleset.rules_type, pinned.rules)
+        terrain = await self.documents.get(ruleset.terrain_type, pinned.terrain)
+        self.board, self.in_doubt = replace(self.board, rules=rules, terrain=terrain), in_doubt
 
     async def _save_snapshot(self, version: int, entities: Changes) -> None:
         try:
