@@ -126,7 +126,9 @@ class EditUnit(Override):
     type: Literal["edit_unit"]
     unit: Id
     changes: Changes = Field(default={})
-    position: Spot | None = Field(default=None, description="For a reinforcement or an objective. A unit takes `place`.")
+    position: Spot | None = Field(
+        default=None, description="For a reinforcement or an objective. A unit takes `place`."
+    )
 
     def overrule(self, play: Play[Any, Any]) -> None:
         before, piece = pick(play, self.unit)

@@ -11,6 +11,7 @@ from app.rules.hawkmoon.catalogue import OPTIONS, catalogue
 from app.rules.hawkmoon.engagement import Settlement
 from app.rules.hawkmoon.realm.atlas import Atlas
 from app.rules.hawkmoon.realm.books import balance
+from app.rules.hawkmoon.realm.casualties import losses
 from app.rules.hawkmoon.realm.diplomacy import Accept, CallIn, EndPact, Offer, Repay, Write
 from app.rules.hawkmoon.realm.errands import Build, Colonise, Farm, MoveWorkers, Recruit, Sell, Serve, Withdraw
 from app.rules.hawkmoon.realm.estate import Design, Estate, Invention, Laboratory, Scientist, Setback, Stocked, Work
@@ -70,6 +71,7 @@ class HawkmoonRealm:
     standing = staticmethod(standing)
     rules_type = RealmTables
     terrain_type = Atlas
+    losses = staticmethod(losses)
     view_type: type[Any] = RealmView
     entities: Sequence[type[Entity]] = (
         *(Calendar, Nation, Court, Deposit, War, Invention, Pact, Favour, Letter),
