@@ -40,7 +40,8 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 caching = REVALIDATE if scope["path"].startswith("/static/") else NO_STORE
-                message["headers"] = [*message["headers"], *HEADERS, caching]
+                own = any(name == caching[0] for name, _ in message["headers"])
+                message["headers"] = [*message["headers"], *HEADERS, *(() if own else [caching])]
             await send(message)
 
         error = None if scope["type"] == "lifespan" else self._objection(scope)

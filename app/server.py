@@ -12,7 +12,7 @@ from fastapi.staticfiles import StaticFiles
 from sqlalchemy import select
 from starlette.types import ASGIApp
 
-from app.api import campaigns, hand, keeping, missions, sheets, stream, tables
+from app.api import campaigns, drafts, hand, keeping, maps, missions, replay, sheets, signals, stream, tables
 from app.api.access import Parts, Server
 from app.api.openapi import describe
 from app.api.problems import EXPECTED
@@ -24,12 +24,14 @@ from app.settings import Settings
 from app.store.database import Database
 from app.store.rotation import Rotation
 from app.web import (
+    building_pages,
     campaign_pages,
     hand_pages,
     keeping_pages,
     overlay_pages,
     panel_pages,
     people_pages,
+    replay_pages,
     sheet_pages,
     table_pages,
 )
@@ -66,12 +68,14 @@ def create_app(settings: Settings, database: Database, backups: Rotation | None)
     )
     guesses = Throttle("tries", GUESSES_A_MINUTE if settings.rate_limit else 0, 60)
     app.state.parts = Parts(settings, database, hub, guesses, backups)
-    for module in (tables, hand, missions, stream, campaigns, keeping, sheets):
+    for module in (tables, hand, missions, stream, campaigns, drafts, maps, keeping, sheets, replay, signals):
         app.include_router(module.router, prefix="/api/v1")
     for module in (
         table_pages,
         hand_pages,
+        building_pages,
         overlay_pages,
+        replay_pages,
         panel_pages,
         campaign_pages,
         keeping_pages,

@@ -9,6 +9,7 @@ from pydantic.json_schema import JsonSchemaMode
 
 from app.api.frames import PresenceFrame, ResultFrame, SnapshotFrame, UpdateFrame
 from app.api.problems import MEDIA_TYPE, Problem
+from app.play.signals import SignalFrame
 from app.rules.games import RULESETS
 from app.rules.referee import command_union
 
@@ -35,7 +36,7 @@ frame. Send `CommandFrame`s, without waiting if you like: they run in order. Rec
 
 def describe(app: FastAPI) -> dict[str, Any]:
     document = get_openapi(title=app.title, version=app.version, description=DESCRIPTION, routes=app.routes)
-    frames = (SnapshotFrame, UpdateFrame, ResultFrame, PresenceFrame, Problem)
+    frames = (SnapshotFrame, UpdateFrame, ResultFrame, PresenceFrame, SignalFrame, Problem)
     shapes = {shape.__name__: shape for shape in frames} | {key: command_union(each) for key, each in RULESETS.items()}
     mode: JsonSchemaMode = "validation"
     made, definitions = TypeAdapter.json_schemas(

@@ -10,11 +10,19 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from app.api.access import Parts
+from app.campaigns.pictures import VTT_BYTES
 from app.play.limits import CAMPAIGN_BYTES, COMMAND_BYTES, SHEETS_BYTES, UPLOAD_HEADROOM, TooLarge, in_units
 from app.rules.refusals import Malformed
 
 MOST_FILES = 500
-_LIMITS = {"/campaigns/import": CAMPAIGN_BYTES + UPLOAD_HEADROOM, "/characters/import": SHEETS_BYTES}
+FORM_BYTES = 64 * 1024
+"""What a form adds to its file."""
+_LIMITS = {
+    "/maps": VTT_BYTES + FORM_BYTES,
+    "/scenarios/import": VTT_BYTES,
+    "/campaigns/import": CAMPAIGN_BYTES + UPLOAD_HEADROOM,
+    "/characters/import": SHEETS_BYTES,
+}
 
 
 def body_limit(path: str) -> int:

@@ -10,15 +10,20 @@ from typing import Any, Protocol, Self
 import orjson
 
 from app.ids import new_id
+from app.play.drafting import build, pin_changes
 from app.play.limits import Throttle
 from app.play.opening import new_commit, open_offshoot
 from app.play.seats import Seat
 from app.play.table import LiveTable, load_state
 from app.rules import referee
 from app.rules.audience import Actor
+from app.rules.building.commands import DraftCommand
+from app.rules.building.gate import admit, keep_for_undo
+from app.rules.building.shops import WORKSHOPS
 from app.rules.command import Command, Focus
 from app.rules.consent import Ask, Claim, Consent, consent
 from app.rules.dice.roller import Dice
+from app.rules.draft import drafting
 from app.rules.entries import Entry, counted, readable
 from app.rules.game import Play
 from app.rules.lending import RosterCommand, seal
@@ -124,6 +129,7 @@ class CommandPath:
 
     async def _plays(self, held: Held, actor: Actor, command: Command) -> Plays:
         table = held.tables[0]
+        admit(table.game(actor), command, WORKSHOPS.get(table.board.ruleset.id))
         if isinstance(command, RosterCommand):
             if table.heading.roster:
                 raise Refusal("Send that to the encounter's table, not to the roster's.")
@@ -132,6 +138,8 @@ class CommandPath:
             command.apply_to_both(plays[table], plays[roster], table.heading.id)
         else:
             plays = {table: await _resolve(table, actor, command)}
+            keep_for_undo(plays[table], command, table.version)
+            await pin_changes(self._documents, plays[table])
             if origin := owed_to(plays[table]):
                 trunk = await held.also(partial(self._tables.table, origin.table))
                 # Another server may have opened this game, or ended it: the two copies must agree on that.
@@ -174,6 +182,8 @@ def _play(table: LiveTable, actor: Actor, faces: Sequence[int] = ()) -> Play[Any
 
 async def _resolve(table: LiveTable, actor: Actor, command: Command) -> Play[Any, Any]:
     play = _play(table, actor, command.faces)
+    # A draft has its own undo.
+    play.final = drafting(play)
     # These few need the table's history, or the clock, which rules do not have.
     if isinstance(command, Rewind):
         play.require_umpire("rewind the game")
@@ -186,10 +196,13 @@ async def _resolve(table: LiveTable, actor: Actor, command: Command) -> Play[Any
         consent(play, command)
         await _rewind(table, play, wish, None)
     elif isinstance(command, Claim):
-        opponents = [seat.id for seat in table.seats.values() if seat.side not in (None, actor.side)]
+        accused = command.accused(play)
+        opponents = [seat.id for seat in table.seats.values() if seat.side in accused]
         own_move = bool(actor.side and referee.actions(play.as_side(actor.side), Focus(bar=True)))
         command.settle(play, await table.history.days_still(opponents), own_move=own_move)
         referee.wind_up(play)
+    elif isinstance(command, DraftCommand):
+        await build(table, play, command)
     elif command.slow:
         await asyncio.to_thread(referee.resolve, play, command, table.version + 1)
     else:

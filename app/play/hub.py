@@ -2,12 +2,12 @@
 
 import asyncio
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Executable, select
 from sqlalchemy.exc import IntegrityError
 
 from app.ids import new_id
@@ -20,7 +20,7 @@ from app.play.summaries import keep_summaries
 from app.play.table import Heading, LiveTable, load_state
 from app.play.watcher import TRY_AGAIN
 from app.rules import referee
-from app.rules.game import Board
+from app.rules.game import Board, Play
 from app.rules.games import ROSTER, RULESETS
 from app.rules.refusals import Unknown
 from app.rules.ruleset import Ruleset, Scenario
@@ -40,8 +40,8 @@ class Hub:
         self.database = database
         throttle = Throttle("commands", rate_limit * BURST_SECONDS, BURST_SECONDS)
         self._committer = Committer(database)
-        self._documents = Documents(database)
-        self.commands = CommandPath(self._committer, throttle, self._documents, self)
+        self.documents = Documents(database)
+        self.commands = CommandPath(self._committer, throttle, self.documents, self)
         self.news = News()
         self._tables: dict[str, LiveTable] = {}
         self._loading: dict[str, asyncio.Task[LiveTable]] = {}
@@ -63,7 +63,7 @@ class Hub:
         table_id = new_id()
         row = {"id": table_id, "campaign_id": campaign_id, "name": name or scenario.name, "scenario": scenario.id}
         opening = await open_table(
-            self._documents,
+            self.documents,
             board,
             actor_for(gm, (), None),
             row | {"refereed": refereed, "roster": game == ROSTER},
@@ -72,6 +72,19 @@ class Hub:
         )
         await self._committer.write_together([opening.commit], opening.rows)
         return table_id
+
+    async def open(
+        self,
+        board: Board[Any, Any],
+        gm: Seat,
+        row: Mapping[str, Any],
+        set_up: Callable[[Play[Any, Any]], None],
+        rows: Sequence[Executable],
+    ) -> None:
+        """A table that a GM has built. `rows` are written with it."""
+        opening = await open_table(self.documents, board, actor_for(gm, (), None), row, {}, set_up)
+        await self._committer.write_together([opening.commit], [*opening.rows, *rows])
+        self.news.stir(row["campaign_id"])
 
     async def roster(self, campaign_id: str, seat: Seat) -> LiveTable:
         """The campaign's one table between fights, made when it is first wanted."""
@@ -104,8 +117,8 @@ class Hub:
             ruleset, history = RULESETS[row.ruleset], History(self.database, table_id)
             loaded = await load_state(history, ruleset)
             [pinned] = loaded.state.all(Pinned)
-            rules = await self._documents.get(ruleset.rules_type, pinned.rules)
-            terrain = await self._documents.get(ruleset.terrain_type, pinned.terrain)
+            rules = await self.documents.get(ruleset.rules_type, pinned.rules)
+            terrain = await self.documents.get(ruleset.terrain_type, pinned.terrain)
             heading = Heading(
                 id=table_id,
                 name=row.name,
@@ -113,12 +126,13 @@ class Hub:
                 campaign_name=row.campaign_name,
                 refereed=row.refereed,
                 roster=row.roster,
+                stage=row.stage,
             )
             # Listed before its seats are read, so that a revocation meanwhile reaches it.
             table = self._tables[table_id] = LiveTable(
                 heading, history, Board(ruleset, rules, terrain, loaded.state), loaded
             )
-            table.news = self.news
+            table.news, table.documents = self.news, self.documents
             await self._refresh_seats(table)
             return table
         finally:

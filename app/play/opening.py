@@ -17,6 +17,7 @@ from app.rules.codec import encode
 from app.rules.dice.roller import Dice
 from app.rules.game import Board, Offshoot, Play
 from app.rules.games import RULESETS
+from app.rules.geometry.picture import picture_of
 from app.rules.offshoots import Origin, branch
 from app.rules.state import State
 from app.rules.table import Pinned
@@ -58,7 +59,8 @@ async def open_table(
     play.put(Pinned(rules=await documents.pin(board.rules), terrain=await documents.pin(board.terrain)))
     await asyncio.to_thread(set_up, play)
     commit = new_commit(row["id"], 0, play, orjson.dumps({"type": "set_up", **command}).decode(), b"")
-    return Opening([insert(tables).values(ruleset=board.ruleset.id, **row)], commit)
+    picture = picture_of(board.terrain)
+    return Opening([insert(tables).values(ruleset=board.ruleset.id, picture=picture and picture.digest, **row)], commit)
 
 
 async def open_offshoot(documents: Documents, trunk: Heading, actor: Actor, offshoot: Offshoot) -> Opening:

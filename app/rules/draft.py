@@ -18,6 +18,7 @@ class DraftView(TypedDict):
     briefing: str
     terrain: str
     """It changes when the map does."""
+    paintable: bool
     undo: bool
 
 
@@ -28,11 +29,14 @@ class Draft(Entity):
     id: str = DRAFT
     briefing: str = ""
     terrain: str = ""
+    paintable: bool = False
     before: int | None = None
     """The version that `undo` goes back to."""
 
     def view(self, audience: Audience) -> DraftView:
-        return DraftView(briefing=self.briefing, terrain=self.terrain, undo=self.before is not None)
+        return DraftView(
+            briefing=self.briefing, terrain=self.terrain, paintable=self.paintable, undo=self.before is not None
+        )
 
 
 def drafting(game: "Game[Any, Any]") -> bool:

@@ -13,11 +13,14 @@ const flat = grid?.top === "flat";
 const pad = (number) => String(number).padStart(grid.digits, "0");
 const mirror = ([x, y]) => [grid.origin.endsWith("right") ? width - x : x, grid.origin.startsWith("bottom") ? height - y : y];
 
+/** On any grid, how far from its origin is the centre of the hex that many columns and rows from the first. */
+export function offset({ top, staggered, first_column, first_row }, x, y) {
+  const stagger = ((top === "flat" ? x + first_column : y + first_row) % 2 === 0) === (staggered === "even") ? 1 : 0.5;
+  return top === "flat" ? [RADIUS * (1.5 * x + 1), ACROSS * (y + stagger)] : [ACROSS * (x + stagger), RADIUS * (1.5 * y + 1)];
+}
+
 export function centre(hex) {
-  const [column, row] = [Number(hex.slice(0, grid.digits)), Number(hex.slice(grid.digits))];
-  const stagger = ((flat ? column : row) % 2 === 0) === (grid.staggered === "even") ? 1 : 0.5;
-  const [x, y] = [column - grid.first_column, row - grid.first_row];
-  return mirror(flat ? [RADIUS * (1.5 * x + 1), ACROSS * (y + stagger)] : [ACROSS * (x + stagger), RADIUS * (1.5 * y + 1)]);
+  return mirror(offset(grid, Number(hex.slice(0, grid.digits)) - grid.first_column, Number(hex.slice(grid.digits)) - grid.first_row));
 }
 
 /** The hexes in and just around a box. */
@@ -43,5 +46,6 @@ export function distance(one, other) {
   return Math.round(Math.max(lines, along + lines / 2));
 }
 
-export const outline = (hex) => `M${centre(hex)}${flat ? "m-50 0l25-43.3h50l25 43.3-25 43.3h-50z" : "m0-50l43.3 25v50l-43.3 25-43.3-25v-50z"}`;
+export const corners = ({ top }) => (top === "flat" ? "m-50 0l25-43.3h50l25 43.3-25 43.3h-50z" : "m0-50l43.3 25v50l-43.3 25-43.3-25v-50z");
+export const outline = (hex) => `M${centre(hex)}${corners(grid)}`;
 export const line = (hexes) => `M${hexes.map(centre).join(" ")}`;

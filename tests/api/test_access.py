@@ -9,6 +9,7 @@ def operations(server):
 
 
 BODIES = {"name": "Name", "role": "player", "scenario": "kawana-duel", "side": "slammers", "allowed": True}
+BODIES |= {"kind": "ping", "points": [[1, 1]]}
 
 
 def statuses(server, bot, table):
@@ -46,12 +47,14 @@ def test_to_another_campaigns_gm_every_route_is_404_just_as_for_nothing(server, 
 def test_a_player_may_read_and_play_but_not_manage(server, table):
     found = statuses(server, table.players["slammers"].bot, table)
     assert {found.pop(name) for name in ("restore_table", "restore_campaign", "purge_campaign")} == {404}
+    assert found.pop("get_report") == 409
     assert set(found.values()) == {200, 204, 403}
     assert {name for name, status in found.items() if status != 403} == {
         *("get_view", "get_terrain", "get_rules", "get_log", "list_actions", "post_command", "post_odds"),
         *("list_table_seats", "list_seats", "list_tables", "post_choices", "list_routes", "get_recap"),
         *("list_missions", "download_missions", "consent_to_seat_change", "open_roster", "get_settlement"),
         *("list_binned_tables", "download_roster"),
+        *("get_replay", "post_signal"),
     }
 
 

@@ -9,7 +9,7 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from typing import IO, Any, cast
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import orjson
 from orjson import Fragment
@@ -24,12 +24,14 @@ from app.campaigns.archive.layout import (
     document_name,
     history_name,
 )
+from app.campaigns.archive.maps import MapRecord, picture_name
 from app.campaigns.campaigns import Membership
+from app.campaigns.maps import picture_bytes
 from app.campaigns.size import require_room
 from app.campaigns.unrefereed import GUARDED
 from app.rules.table import PINNED
 from app.store.database import AnyRow, Database
-from app.store.schema import commits, documents, entries, seats, sittings, tables
+from app.store.schema import commits, documents, entries, maps, seats, sittings, tables
 
 PAGE_COMMITS = 500
 PAGE_BYTES = 1024 * 1024
@@ -59,12 +61,15 @@ async def manifest_of(database: Database, member: Membership) -> Manifest:
         seated = select(sittings).join(seats).where(seats.c.campaign_id == member.campaign.id)
         for row in await connection.execute(seated):
             sides[row.table_id][row.seat_id] = row.side
+        kept = select(maps.c.name, maps.c.layout).filter_by(campaign_id=member.campaign.id).order_by(maps.c.created)
+        uploaded = (await connection.execute(kept)).all()
     return Manifest(
         id=member.campaign.id,
         name=member.campaign.name,
         exporter=member.seat.id,
         seats=[SeatRecord(**row._asdict()) for row in people],
         tables=[TableRecord(**row._asdict(), sides=sides[row.id]) for row in listed if not row.reason],
+        maps=[MapRecord(name=name, layout=orjson.loads(layout)) for name, layout in uploaded],
         left_out=[LeftOut(**row._asdict()) for row in listed if row.reason],
     )
 
@@ -105,6 +110,11 @@ async def chunks(database: Database, manifest: Manifest) -> AsyncIterator[bytes]
         for digest in sorted(pinned):
             [row] = await database.all(select(documents.c.body).where(documents.c.hash == digest))
             await asyncio.to_thread(archive.writestr, document_name(digest), row.body)
+            yield spout.drain()
+        for digest in sorted({each.layout.digest for each in manifest.maps}):
+            await asyncio.to_thread(
+                archive.writestr, picture_name(digest), await picture_bytes(database, digest), ZIP_STORED
+            )
             yield spout.drain()
     yield spout.drain()
 

@@ -17,7 +17,7 @@ from app.campaigns.tokens import Caller
 from app.rules.refusals import Forbidden
 from app.store.database import Database, driver
 from app.store.disk import Disk
-from app.store.schema import campaigns, commits, documents, entries, seats, sittings, snapshots, tables
+from app.store.schema import campaigns, commits, documents, entries, maps, seats, sittings, snapshots, tables
 from app.store.zips import damaged
 
 
@@ -78,5 +78,8 @@ async def _add_batch(connection: AsyncConnection, batch: Batch) -> None:
     for target, records in ((commits, batch.commits), (entries, batch.entries), (snapshots, batch.snapshots)):
         if records:
             await raw.copy_records_to_table(target.name, records=records, columns=target.c.keys())
+    if batch.maps:
+        # The transaction's own time would lose their order.
+        await connection.execute(insert(maps).values(created=func.clock_timestamp()), batch.maps)
     if batch.documents:
         await connection.execute(insert(documents).values(batch.documents).on_conflict_do_nothing())

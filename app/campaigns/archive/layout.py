@@ -1,10 +1,9 @@
 """The campaign file: a ZIP archive.
 
-    campaign.json          the `Manifest`
-    tables/ID.jsonl        a table's history, one `CommitLine` to a line, from version 0
-    documents/HASH.json    the rules data and terrain that the tables have pinned
-
-Anything else that tables name by hash, such as a map's picture, gets a folder of its own beside `documents`.
+campaign.json          the `Manifest`
+tables/ID.jsonl        a table's history, one `CommitLine` to a line, from version 0
+documents/HASH.json    the rules data and terrain that the tables have pinned
+pictures/HASH.webp     the campaign's maps
 """
 
 import re
@@ -14,10 +13,12 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AwareDatetime, BaseModel, Field, StringConstraints, model_validator
 from typing_extensions import TypedDict
 
+from app.campaigns.archive.maps import MapRecord
 from app.campaigns.names import Name
 from app.play.seats import Role
 from app.rules.command import Id
 from app.rules.entries import Entry
+from app.rules.geometry.picture import Digest
 
 KIND = "sandtable-campaign"
 VERSION = 1
@@ -29,10 +30,10 @@ MadeId = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{16}$")]
 Reason = Literal["unrefereed", "binned"]
 
 
-def file_name(campaign: str) -> str:
+def file_name(campaign: str, suffix: str = SUFFIX) -> str:
     """One that every system allows."""
     words = re.findall(r"\w+", campaign)
-    return f"{'-'.join(words)[:50] or 'campaign'}-{datetime.now(UTC):%Y-%m-%d}{SUFFIX}"
+    return f"{'-'.join(words)[:50] or 'campaign'}-{datetime.now(UTC):%Y-%m-%d}{suffix}"
 
 
 def history_name(table_id: str) -> str:
@@ -60,6 +61,8 @@ class TableRecord(BaseModel):
     scenario: Id
     refereed: bool
     roster: bool
+    stage: Literal["play", "draft", "scenario"]
+    picture: Digest | None
     created: AwareDatetime
     commits: int = Field(ge=1)
     sides: dict[MadeId, Id]
@@ -82,6 +85,7 @@ class Manifest(BaseModel):
     seats: list[SeatRecord]
     tables: list[TableRecord]
     left_out: list[LeftOut]
+    maps: list[MapRecord]
 
     @property
     def ids(self) -> list[str]:

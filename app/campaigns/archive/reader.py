@@ -20,10 +20,13 @@ from app.campaigns.archive.layout import (
     document_name,
     history_name,
 )
+from app.campaigns.archive.maps import unpacked
 from app.ids import new_id
 from app.play.limits import CAMPAIGN_BYTES, UPLOAD_HEADROOM, TooLarge, in_units
 from app.play.table import SNAPSHOT_EVERY
+from app.rules.building.shops import WORKSHOPS
 from app.rules.codec import FORMAT, adapter, entity_from
+from app.rules.draft import DRAFT
 from app.rules.games import ROSTER, RULESETS
 from app.rules.referee import kinds
 from app.rules.refusals import Malformed
@@ -47,6 +50,7 @@ class Batch:
     entries: list[Record] = field(default_factory=list)
     snapshots: list[Record] = field(default_factory=list)
     documents: list[Record] = field(default_factory=list)
+    maps: list[dict[str, Any]] = field(default_factory=list)
     size: int = 0
 
 
@@ -81,6 +85,9 @@ class CampaignFile:
         for old, table in zip(self._old.tables, self.manifest.tables, strict=True):
             with self._archive.checking(f"the history of {table.name}"), self._archive.open(history_name(old.id)) as f:
                 yield from self._history(table, io.BufferedReader(cast(io.RawIOBase, f), BATCH_BYTES))
+        for record in self.manifest.maps:
+            row = unpacked(self._archive, record, self.manifest.id)
+            yield Batch(maps=[row], size=len(row["picture"]))
         # Last and in order: other campaigns share these rows, and would wait for this transaction.
         for digest, shape in sorted(self._pinned, key=lambda pin: pin[0]):
             with self._archive.checking("a table's rules or map"):
@@ -121,6 +128,8 @@ class CampaignFile:
                 batch = Batch()
         sides = {key for key, (kind, _) in state.items() if kind == Side.kind}
         whole = state[PINNED][0] == Pinned.kind and sides and sides >= set(table.sides.values())
+        if (DRAFT in state) == (table.stage == "play") or (DRAFT in state and ruleset.id not in WORKSHOPS):
+            raise ValueError
         # Reading to the end is also what checks the checksum.
         if lines.read(1) or not whole or table.roster != (ruleset is ROSTER[0]):
             raise ValueError

@@ -15,7 +15,7 @@ from app.rules.game import Play
 from app.rules.geometry.hexes import HexGrid
 from app.rules.geometry.hexmap import HexMap
 from app.rules.geometry.measured import Feature, MeasuredMap
-from app.rules.geometry.picture import Picture
+from app.rules.geometry.picture import Digest, Picture
 from app.rules.geometry.plane import rounded
 from app.rules.refusals import Malformed, Refusal, Unknown
 
@@ -201,10 +201,10 @@ class SetGrid(DraftCommand):
 class Upload:
     """One of the campaign's maps."""
 
-    digest: str
-    aspect: float
+    digest: Digest
+    aspect: Annotated[float, Field(ge=0.01, le=100)]
     """Height over width."""
-    across: float | None
+    across: Annotated[float, Field(gt=0, le=1e6)] | None
     """In squares, if it came from a Universal VTT file."""
     walls: tuple[Feature, ...]
     """Measured in squares too."""

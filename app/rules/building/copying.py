@@ -10,7 +10,18 @@ from app.rules.procedure import Decision, Procedure, Step
 from app.rules.refusals import Refusal
 from app.rules.state import Entity
 
-OF_ONE_TABLE = {"pinned", "draft", "outcome", "last_action", "undone", "request", "barrier", "settled", "origin"}
+OF_ONE_TABLE = {
+    "pinned",
+    "draft",
+    "outcome",
+    "last_action",
+    "undone",
+    "request",
+    "barrier",
+    "settled",
+    "origin",
+    "drawing",
+}
 """Kinds of entity that tell of a table's history rather than of what is on it."""
 _MADE_ID = re.compile(r"[0-9a-f]{16,}")
 

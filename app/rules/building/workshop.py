@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, Literal
 from app.rules.audience import REFEREE
 from app.rules.command import Command
 from app.rules.game import Game, Play, R, T
-from app.rules.geometry.measured import AREAS, Kind
+from app.rules.geometry.measured import AREAS, STRAIGHT, Kind
 from app.rules.geometry.plane import Point
 from app.rules.state import Entity
 from app.rules.table import Side
@@ -32,6 +32,18 @@ class Brush:
     """What it does in this game."""
     words: bool = False
     """It takes a `text`."""
+    straight: bool = False
+    """Its corners are not rounded."""
+
+
+@dataclass(frozen=True)
+class Region:
+    """Hexes of one side's that the editor shows."""
+
+    name: str
+    style: Literal["supply", "zone"]
+    side: str
+    hexes: Sequence[str]
 
 
 LOOKS = "For looks: it changes nothing in this game."
@@ -51,7 +63,8 @@ _EVERYWHERE: dict[Kind, str] = {"wall": "Blocks sight and movement.", "door": "B
 def measured_brushes(effects: dict[Kind, str]) -> list[Brush]:
     said = _EVERYWHERE | effects
     ground = [
-        Brush(key, name, "area" if key in AREAS else "line", said.get(key, LOOKS)) for key, name in _NAMES.items()
+        Brush(key, name, "area" if key in AREAS else "line", said.get(key, LOOKS), straight=key in STRAIGHT)
+        for key, name in _NAMES.items()
     ]
     return [*ground, Brush("label", "Label", "spot", "Names a place.", words=True)]
 
@@ -70,6 +83,9 @@ class Workshop(Generic[R, T]):
     def rest(self, play: Play[R, T]) -> None:
         """As a table's entities become a draft's: undo what `begin` did, or refuse."""
 
+    def check(self, game: Game[R, T]) -> None:
+        """Of a scenario from a file: refuse whatever would be too much to show."""
+
     def missing(self, game: Game[R, T]) -> Iterator[str]:
         """A sentence for each thing that stands in the way of starting."""
         manned = {unit["side"] for each in game.all(Entity) if each.section == "units" and (unit := each.view(REFEREE))}
@@ -80,6 +96,9 @@ class Workshop(Generic[R, T]):
 
     def brushes(self, game: Game[R, T]) -> list[Brush]:
         return []
+
+    def regions(self, game: Game[R, T]) -> Iterator[Region]:
+        return iter(())
 
     def paint(self, play: Play[R, T], brush: str, points: Sequence[Any], text: str) -> None:
         """With a brush that only this game has. The points suit its shape."""

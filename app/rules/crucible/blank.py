@@ -32,3 +32,6 @@ class CrucibleWorkshop(Workshop[Rules, MeasuredMap]):
                 "road": "Easy ground. It runs through woods and bridges rivers.",
             }
         )
+
+
+WORKSHOP = CrucibleWorkshop()

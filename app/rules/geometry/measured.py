@@ -93,6 +93,11 @@ class MeasuredMap:
         """Whether a wall or a shut door cuts the line."""
         return not self._screens.is_empty and bool(shapely.intersects(self._screens, shapely.linestrings([start, end])))
 
+    def wall_ahead(self, start: Point, end: Point) -> float | None:
+        """How far along the line it meets a wall. Whatever has been put right on one may leave it."""
+        met = self.crossings("wall", start, end) if self.touches("wall", start, end) else ()
+        return next((along for along in met if along), None)
+
     def meets_off_road(self, kind: Kind, start: Point, end: Point) -> float | None:
         """How far along the line it first comes on that kind of feature, where no road or bridge runs through it."""
         shape, line = self._off_road[kind], shapely.linestrings([start, end])

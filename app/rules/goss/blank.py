@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from statistics import fmean
 
-from app.rules.building.workshop import Brush, Workshop
+from app.rules.building.workshop import Brush, Region, Workshop
 from app.rules.entries import signed
 from app.rules.geometry.hexes import Hex, HexGrid
 from app.rules.geometry.hexmap import HexMap
@@ -15,6 +15,7 @@ from app.rules.goss.tables import Battle, Battling, Tables
 from app.rules.goss.turn import SETUP, Plan, Turn, Weather, plan, turn
 from app.rules.goss.unit import Unit, enemy_of
 from app.rules.goss.works import Works, works_id
+from app.rules.refusals import Refusal
 from app.rules.table import Side
 
 TURNS = 6
@@ -50,8 +51,10 @@ class GossWorkshop(Workshop[Tables, HexMap]):
             kind = game.terrain.kind(unit.position)
             if not game.rules.terrain[kind].move and unit.counter.role != "ship":
                 yield f"{unit.name} is in {kind} at {unit.position}, where it cannot be."
-        if plan(game).turns > MOST_TURNS:
-            yield f"A game can last {MOST_TURNS} turns at most."
+
+    def check(self, game: Battle) -> None:
+        if plan(game).turns > MOST_TURNS or not game.rules.terrain.keys() >= {*game.terrain.terrain.values()}:
+            raise Refusal("It lasts too long, or its map has terrain that its rules do not.")
 
     def begin(self, play: Battling) -> None:
         for side in play.sides:
@@ -76,6 +79,20 @@ class GossWorkshop(Workshop[Tables, HexMap]):
                 Brush(f"zone:{side}", f"Set-up: {name}", "corners", "The side may first rearrange its counters in it."),
             ]
         return brushes
+
+    def regions(self, game: Battle) -> Iterator[Region]:
+        grid = game.terrain.grid
+        for own in (staff(game, side) for side in game.sides):
+            if own.zone:
+                first, last = own.zone
+                inside = [
+                    at
+                    for at in grid.axial
+                    if first <= at <= last and first[grid.digits :] <= at[grid.digits :] <= last[grid.digits :]
+                ]
+                yield Region("Set-up", "zone", own.side, inside)
+            if own.sources:
+                yield Region("Supply", "supply", own.side, own.sources)
 
     def paint(self, play: Battling, brush: str, points: Sequence[Hex], text: str) -> None:
         what, _, whose = brush.partition(":")
@@ -136,3 +153,6 @@ def _rear_edge(game: Battle, side: str) -> tuple[Hex, ...]:
     axis = int(abs(away[1]) > abs(away[0]))
     edge = number((max if away[axis] > 0 else min)(grid.axial), axis)
     return tuple(at for at in grid.axial if number(at, axis) == edge and game.rules.terrain[game.terrain.kind(at)].move)
+
+
+WORKSHOP = GossWorkshop()

@@ -47,3 +47,6 @@ class TravellerWorkshop(Workshop[Tables, MeasuredMap]):
                 "hill": "For looks. Paint a crest along it to block sight.",
             }
         )
+
+
+WORKSHOP = TravellerWorkshop()

@@ -23,3 +23,6 @@ class RealmWorkshop(Workshop[RealmTables, Atlas]):
 
     def begin(self, play: Ruling) -> None:
         play.carry_on()
+
+
+WORKSHOP = RealmWorkshop()

@@ -47,7 +47,13 @@ class SkirmishWorkshop(Workshop[Tables, Ground]):
     def brushes(self, game: Fight) -> list[Brush]:
         return [
             *measured_brushes({"woods": "Cover against arrows and lances.", "building": "Blocks sight and movement."}),
-            Brush("rampart", "Low wall", "line", "Gives cover and hides nothing. Those on foot can climb it."),
+            Brush(
+                "rampart",
+                "Low wall",
+                "line",
+                "Gives cover and hides nothing. Those on foot can climb it.",
+                straight=True,
+            ),
             Brush("gate", "Gate", "ends", "Barred, it is a low wall to all but the defender."),
             Brush("objective", "Objective", "circle", "The attacker wins by being alone in it.", words=True),
         ]
@@ -75,3 +81,6 @@ class SkirmishWorkshop(Workshop[Tables, Ground]):
         play.terrain = replace(
             terrain, objective=replace(prize, position=terrain.nearest(prize.position), radius=radius)
         )
+
+
+WORKSHOP = SkirmishWorkshop()
