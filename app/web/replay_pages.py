@@ -11,6 +11,7 @@ from app.api.tables import Sitting
 from app.play.replay import same_moment, step_of
 from app.play.report import report_of
 from app.play.seats import OWN_SIDE
+from app.play.table import unveiled
 from app.rules.refusals import Unknown
 from app.web.frames import scene
 from app.web.rendering import page
@@ -29,7 +30,7 @@ def _looking_back(at: Sitting) -> dict[str, Any]:
     if not values["game"].has_map:
         raise Unknown("This table has no map, and so no replay or report. Its log tells what has happened.")
     now = values.pop("view")
-    sees_all = at.actor.umpire or (at.actor.gm and now["status"] == "finished")
+    sees_all = at.actor.umpire or (at.actor.gm and unveiled(at.table.board.state))
     # The past takes no overrides.
     watcher = replace(at.actor, gm=False, refereed=True)
     return values | {"me": watcher, "sides": dict(now["sides"]) if sees_all else {}, "status": now["status"]}

@@ -5,7 +5,7 @@ const SILENCE_MS = 12_000; // the server sends something every five seconds
 const NO_SEAT = 4401;
 const WORDS = { live: "Live", lost: "Offline", gone: "No seat" };
 
-const table = $("#table");
+const table = $("[data-link]");
 const blank = $("#socket").cloneNode();
 let heard = Date.now();
 
