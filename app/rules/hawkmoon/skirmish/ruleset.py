@@ -16,6 +16,7 @@ from app.rules.hawkmoon.skirmish.actions.fire import Fire
 from app.rules.hawkmoon.skirmish.actions.moving import Dismount, EndTurn, Haul, Mount, Move
 from app.rules.hawkmoon.skirmish.actions.parrying import MeetBlow, Parrying, SetGuard, answers
 from app.rules.hawkmoon.skirmish.actions.using import OpenGate, TakeUp, Use
+from app.rules.hawkmoon.skirmish.casualties import losses
 from app.rules.hawkmoon.skirmish.field import Area, AreaView, Flash, FlashView, Gate, GateView
 from app.rules.hawkmoon.skirmish.figures import Figure, FigureView
 from app.rules.hawkmoon.skirmish.gear import Cannon, CannonView, Carried, CarriedView
@@ -53,6 +54,7 @@ class Skirmish:
     standing = staticmethod(standing)
     rules_type = Tables
     terrain_type = Ground
+    losses = staticmethod(losses)
     view_type: type[Any] = SkirmishView
     entities: Sequence[type[Entity]] = (
         Figure,
