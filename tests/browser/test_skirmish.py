@@ -62,6 +62,8 @@ def test_a_round_at_the_castle_by_pointing(server, join):
     expect(bandits.locator("#clock")).to_have_text("Round 2 of 10")
 
     castellan = named(table.gm.view(), "Castellan")
+    table.gm.do({"type": "give", "device": "slow-armor", "unit": castellan})
+    expect(castle.locator(".acting .tags")).to_contain_text("Slow Armor")
     table.gm.do({"type": "join", "profile": "bandit", "side": "bandits", "name": "Thief", "position": [85, 43]})
     thief = named(table.gm.view(), "Thief")
     table.gm.do({"type": "attack", "unit": castellan, "target": thief, "weapon": "sword", "faces": [HIT]})

@@ -39,6 +39,8 @@ class CarriedView(TypedDict):
     device: str
     broken: bool
     user: NotRequired[str]
+    worn: NotRequired[bool]
+    """In place of its user's armour."""
     workings: NotRequired[Workings]
 
 
@@ -65,6 +67,10 @@ class Gear(Entity):
     def range(self) -> float:
         return self.item.range(self.device)
 
+    @property
+    def worn(self) -> bool:
+        return self.device.effect == "ward" and not self.item.broken
+
     def with_item(self, **changes: Any) -> Self:
         return replace(self, item=replace(self.item, **changes))
 
@@ -72,6 +78,8 @@ class Gear(Entity):
         view = CarriedView(name=self.name, side=self.side, device=self.device.id, broken=self.item.broken)
         if self.user:
             view["user"] = self.user
+        if self.worn:
+            view["worn"] = True
         if audience.is_on(self.side):
             view["workings"] = Workings(
                 ammunition=self.item.ammunition,

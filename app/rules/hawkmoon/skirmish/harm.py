@@ -101,7 +101,7 @@ class Blow:
         return defence(fight, figure, parry=self.blade)
 
     def armour(self, fight: Fight, figure: Figure) -> Armour:
-        wards = [gear for gear in in_use(fight, figure) if gear.device.effect == "ward" and not gear.item.broken]
+        wards = [gear for gear in in_use(fight, figure) if gear.worn]
         if wards:
             return Armour(name=wards[0].name, stops="" if self.blade else wards[0].device.damage)
         return fight.rules.armours[figure.profile.armour]
