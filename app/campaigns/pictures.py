@@ -52,6 +52,7 @@ class _Point(_Read):
 
 class _Resolution(_Read):
     map_origin: _Point = _Point(x=0, y=0)
+    map_size: _Point | None = None
     pixels_per_grid: float = Field(ge=1, le=1e5)
 
 
@@ -121,7 +122,8 @@ def scaled(file: IO[bytes]) -> Scaled:
         ImageOps.exif_transpose(image, in_place=True)
     except _DAMAGE:
         raise Malformed("That picture is damaged or cut short. Save it again.") from None
-    return Scaled(_webp(image), thumbnail(image), size if image.size == wanted else (size[1], size[0]))
+    upright = size if image.size == wanted else (size[1], size[0])
+    return Scaled(_webp(image), thumbnail(image), upright)
 
 
 def _webp(image: Image.Image) -> bytes:
@@ -156,7 +158,9 @@ def read_map(file: IO[bytes]) -> tuple[Layout, Scaled]:
         raise Malformed(
             "That Universal VTT file has no picture in it that can be read. Export it again, with its image."
         )
-    picture, square = scaled(io.BytesIO(embedded)), vtt.resolution.pixels_per_grid
+    picture, squares = scaled(io.BytesIO(embedded)), vtt.resolution.map_size
+    # Tools that shrink the picture leave `pixels_per_grid` as it was.
+    square = picture.size[0] / squares.x if squares and squares.x >= 1 else vtt.resolution.pixels_per_grid
     return _layout(picture, square, _walls(vtt, picture.size[0] / square, picture.size[1] / square)), picture
 
 
