@@ -116,7 +116,7 @@ class CallFire(Bombard):
             raise Unknown("Your side has no such battery.")
         refuse(cannot_call(game, unit, battery))
         card = game.rules.batteries[battery.card]
-        return unit, battery, card.weapon, quality_roll(game.rules, card.quality, [])
+        return unit, battery, card.weapon, quality_roll(game, unit, card.quality, [])
 
     def check(self, game: Battle) -> tuple[Unit, Battery, Weapon, Trial]:
         parts = self._parts(game)

@@ -141,7 +141,7 @@ class Mend(Command):
         if not in_reach(game, unit, vehicle):
             raise Refusal(f"{vehicle.name} is more than {game.rules.point_blank:g} cm away.")
         steps = range_steps(game.rules, "point_blank")
-        return unit, vehicle, quality_roll(game.rules, card_of(game, unit).quality, steps)
+        return unit, vehicle, quality_roll(game, unit, card_of(game, unit).quality, steps)
 
     def odds(self, game: Battle) -> Odds:
         unit, vehicle, trial = self.check(game)

@@ -11,6 +11,7 @@ from app.rules.crucible.assault import Assault
 from app.rules.crucible.choices import Bail, ExitDecision, LoseWeapon, OfferExit, PickWeapon, WeaponDecision
 from app.rules.crucible.crews import CrewAnswer, CrewCall, CrewCheck, CrewedVehicle, Crewman, CrewmanView, GetOut
 from app.rules.crucible.detachment import Detachment, DetachmentView
+from app.rules.crucible.hand import CrucibleHand
 from app.rules.crucible.leadership import CompareOrder, DiceDecision, Muster, PickDice, RollLeadership, RollOrder
 from app.rules.crucible.mines import StripMines
 from app.rules.crucible.missions import Incoming, IncomingView, Land
@@ -33,10 +34,11 @@ from app.rules.data import read, read_scenarios
 from app.rules.entries import Event
 from app.rules.geometry.measured import MeasuredMap
 from app.rules.geometry.plane import Point
+from app.rules.hand.commands import COMMANDS, ENTITIES, HandView
 from app.rules.lending import Lendable
 from app.rules.procedure import Decision, DecisionView
 from app.rules.refusals import Unknown
-from app.rules.ruleset import Option, Scenario, View
+from app.rules.ruleset import Option, Scenario
 from app.rules.state import Entity
 from app.rules.traveller.overrides import PlayCharacter
 from app.rules.traveller.ruleset import OPTIONS as TRAVELLER_OPTIONS
@@ -69,7 +71,7 @@ OPTIONS = {
 }
 
 
-class CrucibleView(View):
+class CrucibleView(HandView):
     units: dict[str, TUView]
     detachments: dict[str, DetachmentView]
     batteries: dict[str, BatteryView]
@@ -86,6 +88,7 @@ class Crucible:
     id = "crucible"
     name = "The Crucible"
     standing = staticmethod(standing)
+    hand = CrucibleHand()
     rules_type = Rules
     terrain_type = MeasuredMap
     view_type: type[Any] = CrucibleView
@@ -94,11 +97,13 @@ class Crucible:
         *(DiceDecision, WeaponDecision, ExitDecision),
         *(Muster, RollOrder, CompareOrder, RollLeadership, BeginActing, Proceed, StripMines, Land, CloseTurn),
         *(LoseWeapon, OfferExit, GetOut),
+        *ENTITIES,
     )
     commands: Sequence[type[Command]] = (
         *(Begin, PickDice, EndPhase, Rally, AirDefence, Mend, CallFire, Move, Mount, Dismount),
         *(Fire, FireMortar, Assault, PickWeapon, Bail),
         *(PlayCharacter, TakePost, CrewCheck, CrewCall, CrewAnswer),
+        *COMMANDS,
     )
     options: Mapping[str, Option] = OPTIONS
     scenarios: Sequence[Scenario] = tuple(ENGAGEMENTS.values())

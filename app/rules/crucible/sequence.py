@@ -17,6 +17,7 @@ from app.rules.crucible.turn import PHASES, Phase, Turn, require_turn, turn
 from app.rules.crucible.unit import Unit, enemy_of, forces, has_hidden
 from app.rules.crucible.victory import judge_losses, judge_turn
 from app.rules.entries import Event
+from app.rules.hand.adding import arrive
 from app.rules.procedure import Step
 from app.rules.refusals import Refusal
 from app.rules.table import Side
@@ -122,6 +123,7 @@ def _open_turn(play: Battling) -> None:
             play.remove(cloud)
     play.put(replace(now, number=now.number + 1, first=None, side=None))
     play.log(Event(kind="round", text=f"Turn {now.number + 1}"))
+    arrive(play, now.number + 1)
     play.push(Muster(), RollOrder(), RollLeadership(), BeginActing())
 
 

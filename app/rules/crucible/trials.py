@@ -8,6 +8,7 @@ from app.rules.crucible.tables import BANDS, Band, Battle, Battling, Rules
 from app.rules.crucible.unit import Unit, card_of
 from app.rules.dice.sums import at_least
 from app.rules.entries import Modifier, Roll, modifier, net, nonzero
+from app.rules.hand.rulings import ruled, spend
 from app.rules.traveller.checks import Check, chance
 
 
@@ -34,6 +35,7 @@ class Trial:
     def roll(self, play: Battling, label: str, count: int = 1, step: str = "") -> tuple[list[bool], list[Roll]]:
         """Whether each of that many succeeds."""
         modifiers = list(self.modifiers)
+        spend(play, modifiers)
         if self.target is None:
             tables, label = play.rules.traveller, f"{label}: {self.name}"
             checks = [Check.of(tables, label, play.dice.roll(2), modifiers) for _ in range(count)]
@@ -51,16 +53,18 @@ def _total(check: Check) -> str:
     return f"{check.roll['total']}, {'made' if check.success else 'failed'}"
 
 
-def quality_roll(rules: Rules, quality: Quality, steps: list[Modifier]) -> Trial:
+def quality_roll(game: Battle, unit: Unit, quality: Quality, steps: list[Modifier]) -> Trial:
     """Never better than Elite. Worse than Untrained needs a 7, and so cannot succeed."""
+    rules = game.rules
     needs = rules.qualities[quality]
     excess = max(0, min(rules.qualities.values()) - needs + net(steps))
-    return Trial(name=quality.title(), needs=needs, modifiers=(*steps, *nonzero(modifier("Never past Elite", -excess))))
+    capped = (*steps, *nonzero(modifier("Never past Elite", -excess)))
+    return Trial(name=quality.title(), needs=needs, modifiers=(*capped, *ruled(game, unit.side, unit.id)))
 
 
 def trial(game: Battle, unit: Unit, who: Crewman | None, skill: str, steps: list[Modifier]) -> Trial:
     if who is None:
-        return quality_roll(game.rules, card_of(game, unit).quality, steps)
+        return quality_roll(game, unit, card_of(game, unit).quality, steps)
     dms = [modifier(step["name"], step["value"], house=True) for step in steps]
     return Trial(name=who.name, needs=None, modifiers=(*check_dms(game, who, skill), *dms))
 

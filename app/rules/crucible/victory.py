@@ -14,6 +14,7 @@ from app.rules.crucible.turn import turn
 from app.rules.crucible.unit import Unit
 from app.rules.entries import Event, counted
 from app.rules.geometry.plane import Point
+from app.rules.hand.adding import awaits
 from app.rules.state import Entity
 from app.rules.table import Side
 
@@ -57,6 +58,7 @@ def losses(game: Battle, side: str) -> tuple[int, int]:
 def judge_losses(play: Battling) -> None:
     part, whole = play.rules.broken
     broken = [side for side in play.sides if (tally := losses(play, side))[0] * whole >= tally[1] * part]
+    broken = [side for side in broken if losses(play, side)[1] or not awaits(play, side)]
     if len(broken) == 1:
         lost, strength = losses(play, broken[0])
         winner = next(side for side in play.sides if side not in broken)
@@ -90,7 +92,7 @@ def judge_turn(play: Battling) -> None:
             return
     if turn(play).number < turn(play).turns:
         return
-    shares = {side: lost / strength for side in play.sides for lost, strength in [losses(play, side)]}
+    shares = {side: lost / (strength or 1) for side in play.sides for lost, strength in [losses(play, side)]}
     if len(set(held.values())) > 1:
         _win(
             play,

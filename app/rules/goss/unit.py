@@ -55,6 +55,7 @@ class CounterView(UnitView):
     moved: NotRequired[bool]
     points: NotRequired[int]
     assaulting: NotRequired[Hex]
+    hidden: NotRequired[bool]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -182,6 +183,8 @@ class Unit(Entity):
                     "points": self.points,
                 }
             )
+            if self.ruled == "hidden":
+                view["hidden"] = True
             if self.assigned:
                 view["assigned"] = self.assigned
             if self.assaulting:

@@ -64,7 +64,7 @@ def awaits(game: Game[Any, Any], side: str) -> bool:
     return bool(game.filed(Arrival, f"awaited {side}"))
 
 
-def _rehearsal(game: Game[Any, Any], seats: Seats) -> Play[Any, Any]:
+def rehearsal(game: Game[Any, Any], seats: Seats) -> Play[Any, Any]:
     ids = count()
     return Play(game.board, game.actor, Dice(lambda _: 0), lambda: f"rehearsal-{next(ids)}", seats)
 
@@ -107,7 +107,7 @@ class _Muster:
             raise Refusal(f"The game ends with {self.hand.turn_word} {last}, so that would never arrive.")
         if len(self.waiting) + len(self.held) >= MOST_WAITING:
             raise Refusal(f"A table holds {MOST_WAITING:,} reinforcements at most.")
-        _field(_rehearsal(play, play.seats), recruit)
+        _field(rehearsal(play, play.seats), recruit)
         arrival = Arrival(
             id=play.new_id(),
             name=recruit.name or pattern["name"],
@@ -129,7 +129,7 @@ class _Muster:
 
 def problems(game: Game[Any, Any], recruits: Sequence[Recruit], seats: Seats) -> dict[int, str]:
     """Why each that cannot be added cannot, by its place in the list. Changes nothing."""
-    muster, found = _Muster(_rehearsal(game, seats)), {}
+    muster, found = _Muster(rehearsal(game, seats)), {}
     for place, recruit in enumerate(recruits):
         try:
             muster.take(recruit)
