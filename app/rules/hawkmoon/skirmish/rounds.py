@@ -11,7 +11,7 @@ from app.rules.entries import Event
 from app.rules.hawkmoon.skirmish.actions.base import Deed
 from app.rules.hawkmoon.skirmish.actions.parrying import Parrying, settle
 from app.rules.hawkmoon.skirmish.field import areas
-from app.rules.hawkmoon.skirmish.figures import Figure, on_field
+from app.rules.hawkmoon.skirmish.figures import Figure, nearest_first, on_field
 from app.rules.hawkmoon.skirmish.obvious import improvise, rave
 from app.rules.hawkmoon.skirmish.offers import deeds
 from app.rules.hawkmoon.skirmish.paths import STEP, free_spot, relocate, suffer
@@ -36,7 +36,17 @@ def _judge(play: Fighting) -> None:
             _win(play, other, f"{play.get(Side, side).name} has lost too many, and breaks.")
 
 
+def _burn_the_helpless(play: Fighting) -> None:
+    """The fallen and loose horses have no turn to end, so acid burns them as the round ends."""
+    ridden = {each.horse for each in on_field(play)}
+    for area in (each for each in areas(play) if each.damage):
+        for figure in nearest_first(on_field(play), area.centre):
+            if figure.id not in (*turn(play).done, *ridden) and area.holds(figure.position):
+                suffer(play, area, figure)
+
+
 def _end_round(play: Fighting) -> None:
+    _burn_the_helpless(play)
     terms, objective, now = orders(play), play.terrain.objective, turn(play).round
     there = [
         each

@@ -69,6 +69,15 @@ def test_the_acid_cannon_does_1d100_within_10_m_and_its_bubble_lasts_2d6_rounds(
     assert game.view()["areas"] == {}
 
 
+def test_acid_burns_a_loose_horse_as_the_round_ends(game):
+    game.give("acid-cannon")
+    game.fire(metres(60), 50, HIT, 6, 6)
+    game.add("Nag", metres(60, 4), "horse")
+    whole = game["Nag"].hit_points
+    game.next_round()
+    assert game["Nag"].hit_points < whole
+
+
 def test_acid_burns_once_a_turn_whoever_enters_it_or_stays_but_not_whoever_leaves(game):
     for name, place in {"Stays": metres(60, 4), "Leaves": metres(60, -5), "Enters": metres(75)}.items():
         game.add(name, place)
