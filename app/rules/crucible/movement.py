@@ -20,7 +20,13 @@ from app.rules.geometry.measured import Kind
 from app.rules.geometry.plane import Point, bearing, first_within, rounded, towards
 from app.rules.refusals import Refusal
 
-GROUND: dict[Kind, str] = {"woods": "the woods", "building": "a building", "river": "the river", "crest": "the crest"}
+GROUND: dict[Kind, str] = {
+    "woods": "the woods",
+    "building": "a building",
+    "river": "the river",
+    "crest": "the crest",
+    "wall": "a wall",
+}
 MARGIN = 0.05
 """In cm: more than rounding can add to a distance."""
 
@@ -57,7 +63,8 @@ def not_the_driver(game: Battle, unit: Unit) -> str | None:
 
 
 def _ground(game: Battle, unit: Unit, going: Going) -> list[Kind]:
-    return [kind for kind, each in game.rules.going[card_of(game, unit).drive].items() if each == going]
+    walls: dict[Kind, Going] = {"wall": "impassable"}
+    return [kind for kind, each in (walls | game.rules.going[card_of(game, unit).drive]).items() if each == going]
 
 
 def _first(game: Battle, unit: Unit, end: Point, going: Going) -> tuple[float, Kind] | None:

@@ -8,6 +8,7 @@ from app.rules.codec import adapter
 from app.rules.command import Action, Barred, Command, Focus, Route
 from app.rules.crucible.artillery import Battery, BatteryView, CallFire, FireMortar
 from app.rules.crucible.assault import Assault
+from app.rules.crucible.casualties import losses
 from app.rules.crucible.choices import Bail, ExitDecision, LoseWeapon, OfferExit, PickWeapon, WeaponDecision
 from app.rules.crucible.crews import CrewAnswer, CrewCall, CrewCheck, CrewedVehicle, Crewman, CrewmanView, GetOut
 from app.rules.crucible.detachment import Detachment, DetachmentView
@@ -91,6 +92,7 @@ class Crucible:
     hand = CrucibleHand()
     rules_type = Rules
     terrain_type = MeasuredMap
+    losses = staticmethod(losses)
     view_type: type[Any] = CrucibleView
     entities: Sequence[type[Entity]] = (
         *(Unit, CrewedVehicle, Crewman, Call, Detachment, Battery, Incoming, Smoke, Objective, Turn),

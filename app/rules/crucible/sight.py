@@ -84,6 +84,8 @@ def _terrain_test(
 
     @lru_cache(maxsize=16384)
     def obstacle(one: Point, other: Point) -> str | None:
+        if terrain.walled(one, other):
+            return "A wall"
         for (kind, _), near, far in zip(screens, depths(one), depths(other), strict=True):
             beyond = near + far < math.dist(one, other)
             if beyond and terrain.touches(kind, towards(one, other, near), towards(other, one, far)):

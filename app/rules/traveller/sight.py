@@ -58,6 +58,8 @@ class Smoke(Entity):
 def obstacle(fight: Fight, start: Point, end: Point) -> str | None:
     """What blocks the line of sight, which is the same both ways."""
     terrain, tables = fight.terrain, fight.rules
+    if terrain.walled(start, end):
+        return "a wall"
     line = terrain.sightline(start, end)
     far = math.dist(start, end) - tables.crest_reach
     if any(tables.crest_reach < along < far for along in line.crests):

@@ -26,7 +26,7 @@ class Ground(MeasuredMap):
     objective: Objective
 
     def in_sight(self, start: Point, end: Point) -> bool:
-        return not self.touches("building", start, end)
+        return not (self.touches("building", start, end) or self.walled(start, end))
 
 
 @lru_cache(maxsize=32)

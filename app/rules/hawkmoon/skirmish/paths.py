@@ -57,6 +57,8 @@ def trace(
     if fight.terrain.touches("building", start, far) and not fight.terrain.inside("building", start):
         length = min(length, fight.terrain.crossings("building", start, far)[0] - STEP)
         stop = "A building is in the way."
+    if (solid := fight.terrain.wall_ahead(start, far)) and solid - STEP < length:
+        length, stop = solid - STEP, "A wall is in the way."
     walls = crossings(barriers(fight, side), start, far)
     for number, wall in enumerate(walls, 1):
         if wall > length:

@@ -66,6 +66,8 @@ def plot(fight: Fight, vehicle: Vehicle, to: Point, turned_to: float | None) -> 
     walls = fight.terrain.crossings("building", start, end) if metres else []
     if walls and walls[-1] > 0 and (walls[0] > 0 or len(walls) > 2):
         raise Refusal("A building is in the way.")
+    if fight.terrain.wall_ahead(start, end):
+        raise Refusal("A wall is in the way.")
     woods = fight.terrain.crossings("woods", start, end) if metres else []
     hazard = woods[0] if woods and fight.terrain.depth("woods", start, end) > SLACK else None
     return Route(end, metres, round(heading) % 360, hazard)

@@ -47,6 +47,8 @@ class Walk(CrewAction):
             raise Refusal(
                 f"That is {metres:.0f} m, and {crew.name} can go up to {crew.minors_left * fight.rules.foot_move:g} m."
             )
+        if fight.terrain.wall_ahead(figure.position, end):
+            raise Refusal("A wall is in the way.")
         return figure, end, minors
 
     def odds(self, game: Fight) -> Odds:
