@@ -14,7 +14,9 @@ def crowded(server):
     table = server.table("castle-defence")
     for side, north in (("castle", 50), ("bandits", 100)):
         for profile in ("soldier", "archer") * 2:
-            table.gm.do({"type": "join", "profile": profile, "side": side, "count": 20, "position": [85, north]})
+            table.gm.do(
+                {"type": "add_units", "units": [{"kind": profile, "side": side, "count": 20, "position": [85, north]}]}
+            )
     return table
 
 

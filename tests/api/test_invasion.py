@@ -35,7 +35,9 @@ def test_two_bots_fight_an_invasion_out_with_no_gm_and_the_realm_takes_the_resul
     seats = {seat["id"]: seat.get("side") for seat in germania.bot.get(f"{fight.path}/seats") if "side" in seat}
     assert seats == {realm.players[side].bot.seat: side for side in ("germania", "carpathia")}
     assert fight.players["muskovia"].actions() == []
-    assert fight.gm.attempt({"type": "set_field", "freezing": True}).status_code == (200 if refereed else 403)
+    assert fight.gm.attempt({"type": "set_terms", "changes": {"freezing": True}}).status_code == (
+        200 if refereed else 403
+    )
 
     end = play_out([fight.players["germania"], fight.players["carpathia"]])
     assert f"/tables/{end['origin']['table']}" == realm.path

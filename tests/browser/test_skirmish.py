@@ -49,6 +49,7 @@ def test_a_round_at_the_castle_by_pointing(server, join):
 
     choose(bandits, "All 6")
     button(gm, "GM").click()
+    button(gm, "More", "#hand").click()
     gm.get_by_text("Give a device").click()
     gm.get_by_label("Device", exact=True).select_option(label="Sonic Cannon")
     gm.get_by_label("To", exact=True).select_option(label="Guard")

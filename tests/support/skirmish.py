@@ -35,16 +35,17 @@ class Range(Sandbox):
         [found] = named
         return found
 
-    def add(self, name, position, profile="bandit", side="bandits", **more):
-        self.do("join", name=name, profile=profile, side=side, position=position, **more)
+    def add(self, name, position, profile="bandit", side="bandits", mounted=False):
+        super().add(name=name, kind="mounted:" * mounted + profile, side=side, position=position)
         self.do("place", unit=self[name].id, position=position)
         return self[name].id
 
     def up(self, name):
         self.do("give_turn", unit=self[name].id)
 
-    def change(self, name, **fields):
-        self.do("set_figure", unit=self[name].id, **fields)
+    def change(self, name, weapons=(), **fields):
+        changes = fields | {f"weapons.{key}": skill for key, skill in dict(weapons).items()}
+        self.do("edit_unit", unit=self[name].id, changes=changes)
 
     def give(self, device, *flaws, to="Ana"):
         """A cannon stands at `GUN`, and Ana takes its place if she is given anything else."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from app.rules.entries import Modifier, modifier, net, nonzero
 from app.rules.geometry.plane import Point
+from app.rules.hand.rulings import ruled, spend
 from app.rules.hawkmoon.d100 import Grade, Rolled
 from app.rules.hawkmoon.skirmish.field import Area, Gate
 from app.rules.hawkmoon.skirmish.figures import Figure, enemies
@@ -31,6 +32,7 @@ class Check:
         return fight.rules.catalogue.d100.passes(self.skill)
 
     def roll(self, play: Fighting, who: Figure) -> Rolled:
+        spend(play, self.modifiers)
         rolled = play.rules.catalogue.d100.roll(play.dice, self.name, self.skill)
         rolled.roll.update({"label": f"{who.name}: {self.name}", "modifiers": self.modifiers})
         return rolled
@@ -44,7 +46,13 @@ def deafened(fight: Fight, figure: Figure) -> bool:
 def skill_check(fight: Fight, figure: Figure, name: str, skill: int, *more: Modifier | None) -> Check:
     shriek = any(area.effect == "sonic" and area.holds(figure.position) for area in fight.all(Area))
     din = fight.rules.modifier("In the shriek", "sonic") if shriek and not deafened(fight, figure) else None
-    return Check(name, [modifier(name, skill, house="profiles" in fight.rules.house), *nonzero(din, *more)])
+    return Check(
+        name,
+        [
+            modifier(name, skill, house="profiles" in fight.rules.house),
+            *nonzero(din, *more, *ruled(fight, figure.side, figure.id)),
+        ],
+    )
 
 
 def device_check(fight: Fight, figure: Figure, gear: Gear, *more: Modifier | None) -> Check:

@@ -8,6 +8,7 @@ from pydantic import Field
 from app.rules.command import Barred
 from app.rules.consent import end
 from app.rules.entries import Event
+from app.rules.hand.adding import arrive, awaits
 from app.rules.hawkmoon.skirmish.actions.base import Deed
 from app.rules.hawkmoon.skirmish.actions.parrying import Parrying, settle
 from app.rules.hawkmoon.skirmish.field import areas
@@ -32,7 +33,8 @@ def _judge(play: Fighting) -> None:
     """If both sides break at once, the defender holds."""
     terms = orders(play)
     for side, other in ((terms.attacker, terms.defender), (terms.defender, terms.attacker)):
-        if not play.finished and lost(play, side) >= terms.break_point(side):
+        awaited = not terms.strength[side] and awaits(play, side)
+        if not (play.finished or awaited) and lost(play, side) >= terms.break_point(side):
             _win(play, other, f"{play.get(Side, side).name} has lost too many, and breaks.")
 
 
@@ -63,6 +65,7 @@ def _end_round(play: Fighting) -> None:
             play.log(Event(kind="note", text=f"The {area.name} is gone."))
     play.put(Turn(round=now + 1))
     play.log(Event(kind="round", text=f"Round {now + 1}"))
+    arrive(play, now + 1)
     due = sorted(
         (each for each in play.all(Figure) if 0 < each.arrives <= now + 1), key=lambda each: (each.name, each.id)
     )

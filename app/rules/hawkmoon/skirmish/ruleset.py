@@ -8,6 +8,7 @@ from app.rules.codec import adapter
 from app.rules.command import Action, Barred, Command, Focus, Route
 from app.rules.data import read_scenarios
 from app.rules.geometry.plane import Point
+from app.rules.hand.commands import COMMANDS, ENTITIES, HandView
 from app.rules.hawkmoon.catalogue import OPTIONS, catalogue
 from app.rules.hawkmoon.engagement import SKIRMISH, Engagement, Settlement
 from app.rules.hawkmoon.skirmish import invasion, overrides
@@ -21,6 +22,7 @@ from app.rules.hawkmoon.skirmish.field import Area, AreaView, Flash, FlashView, 
 from app.rules.hawkmoon.skirmish.figures import Figure, FigureView
 from app.rules.hawkmoon.skirmish.gear import Cannon, CannonView, Carried, CarriedView
 from app.rules.hawkmoon.skirmish.ground import Ground
+from app.rules.hawkmoon.skirmish.hand import SkirmishHand
 from app.rules.hawkmoon.skirmish.harm import recover
 from app.rules.hawkmoon.skirmish.muster import Encounter, Entries, set_out
 from app.rules.hawkmoon.skirmish.offers import action, deeds
@@ -29,7 +31,7 @@ from app.rules.hawkmoon.skirmish.rounds import DoTheObvious, advance
 from app.rules.hawkmoon.skirmish.tables import Fight, Fighting, Tables, tables_with
 from app.rules.hawkmoon.skirmish.turns import Orders, OrdersView, Turn, TurnView, in_dex_order, turn
 from app.rules.procedure import DecisionView
-from app.rules.ruleset import Option, Scenario, View
+from app.rules.ruleset import Option, Scenario
 from app.rules.state import Entity
 
 ENCOUNTERS: dict[str, Encounter] = {
@@ -37,7 +39,7 @@ ENCOUNTERS: dict[str, Encounter] = {
 }
 
 
-class SkirmishView(View):
+class SkirmishView(HandView):
     units: dict[str, FigureView | CannonView]
     carried: dict[str, CarriedView]
     gates: dict[str, GateView]
@@ -52,6 +54,7 @@ class Skirmish:
     id = SKIRMISH
     name = "Hawkmoon skirmish"
     standing = staticmethod(standing)
+    hand = SkirmishHand()
     rules_type = Tables
     terrain_type = Ground
     losses = staticmethod(losses)
@@ -68,12 +71,13 @@ class Skirmish:
         Entries,
         Parrying,
         invasion.Loan,
+        *ENTITIES,
     )
     commands: Sequence[type[Command]] = (
         *(Move, Haul, Mount, Dismount, Attack, Fire, Use, TakeUp, OpenGate, EndTurn, DoTheObvious),
         *(MeetBlow, SetGuard),
-        *(overrides.AddFigures, overrides.RemoveFigure, overrides.SetFigure, overrides.GiveTurn, overrides.SetField),
-        *(overrides.GiveDevice, overrides.TakeAway, overrides.Refit, overrides.WorkRelic),
+        *(overrides.GiveTurn, overrides.GiveDevice, overrides.TakeAway, overrides.Refit, overrides.WorkRelic),
+        *COMMANDS,
     )
     options: Mapping[str, Option] = OPTIONS
     scenarios: Sequence[Scenario] = tuple(ENCOUNTERS.values())

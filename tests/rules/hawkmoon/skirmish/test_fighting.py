@@ -193,7 +193,7 @@ def test_either_side_wins_the_castle_by_doing_the_obvious():
     for seed in range(12):
         game = Sandbox.of("castle-defence", seed=seed)
         game.do("standing_order", side="castle", guard="dodge")
-        game.do("set_field", unplayed="bandits")
+        game.do("set_terms", changes={"unplayed": "bandits"})
         while "outcome" not in game.board.state.entities:
             game.do("obvious", player("castle"), unit=game["turn"].up, onward=True)
         winners.add(game["outcome"].winner)
@@ -214,6 +214,6 @@ def test_a_turn_can_pass_to_an_enemy_who_has_spent_his_move_hauling(game):
 
 def test_figures_of_one_name_act_together_in_the_order_of_their_numbers():
     game = Range.of("castle-defence")
-    game.do("join", profile="bandit", side="bandits", name="Thief", count=10)
+    game.do("add_units", units=[{"kind": "bandit", "side": "bandits", "name": "Thief", "count": 10}])
     names = [game[key].name for key in game["turn"].order if game[key].profile.name == "Bandit"]
     assert names == [*(f"Bandit {n}" for n in range(1, 7)), *(f"Thief {n}" for n in range(1, 11))]

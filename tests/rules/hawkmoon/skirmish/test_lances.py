@@ -69,7 +69,7 @@ def test_the_cold_lance_gives_its_user_a_tenth_of_the_damage_and_half_of_that_in
 @pytest.mark.parametrize("given", [("cold-lance",), ("flame-lance", "Overheats")])
 @pytest.mark.parametrize("freezing", [False, True])
 def test_what_overheats_loses_a_round_except_in_freezing_weather(game, given, freezing):
-    game.do("set_field", freezing=freezing)
+    game.do("set_terms", changes={"freezing": freezing})
     game.give(*given)
     game.do(**game.shot("Foe"), faces=[MISS])
     game.next_round()

@@ -9,10 +9,10 @@ from tests.support.skirmish import Range, metres
 def test_a_player_can_use_none_of_them(game):
     ana, lance = game["Ana"].id, game.give("flame-lance")
     for kind, fields in {
-        "join": {"profile": "captain", "side": "castle"},
-        **{kind: {"unit": ana} for kind in ("leave", "set_figure", "give_turn")},
+        "add_units": {"units": [{"kind": "captain", "side": "castle"}]},
+        **{kind: {"unit": ana} for kind in ("remove_unit", "edit_unit", "give_turn")},
         "refit": {"device": lance},
-        "set_field": {"rounds": 1},
+        "set_terms": {},
     }.items():
         with pytest.raises(Forbidden):
             game.do(kind, player("castle"), **fields)
@@ -20,17 +20,17 @@ def test_a_player_can_use_none_of_them(game):
 
 def test_newcomers_get_room_and_names_of_their_own_up_to_a_limit(game):
     for _ in range(2):
-        game.do("join", profile="soldier", side="castle", count=3, mounted=True, position=metres(30))
+        game.do("add_units", units=[{"kind": "mounted:soldier", "side": "castle", "count": 3, "position": metres(30)}])
     added = [unit for unit in game.view()["units"].values() if "horse" in unit]
     assert len({unit["name"] for unit in added}) == len({tuple(unit["position"]) for unit in added}) == 6
     with pytest.raises(Refusal, match="at most 200"):
         for _ in range(5):
-            game.do("join", profile="soldier", side="castle", count=20, mounted=True)
+            game.do("add_units", units=[{"kind": "mounted:soldier", "side": "castle", "count": 20}])
 
 
 def test_removing_the_figure_that_is_up_passes_the_turn_and_takes_what_it_carried(game):
     game.give("flame-lance")
-    game.do("leave", unit=game["Ana"].id)
+    game.do("remove_unit", unit=game["Ana"].id)
     assert (game.view()["carried"], game["turn"].up) == ({}, game["Sentry"].id)
 
 

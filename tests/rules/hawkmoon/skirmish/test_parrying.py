@@ -66,7 +66,7 @@ def test_nobody_is_asked_where_there_is_nothing_to_weigh(melee, why):
     elif why == "the archer is far":
         melee.do("place", unit=melee["Archer"].id, position=[5, 5])
     else:
-        melee.do("set_field", unplayed="bandits")
+        melee.do("set_terms", changes={"unplayed": "bandits"})
     melee.attack("Foe", HIT, 2)
     assert last_save(melee) == ("Foe: Parry" if why == "parry is as good" else "Foe: Dodge", 35)
 
@@ -89,6 +89,6 @@ def test_the_question_does_not_outlive_its_cause(melee, deed):
     elif deed == "resignation":
         melee.do("resign", CASTLE)
     else:
-        melee.do("leave", unit=melee["Foe" if deed == "victim removed" else "Guard"].id)
+        melee.do("remove_unit", unit=melee["Foe" if deed == "victim removed" else "Guard"].id)
     assert melee.view()["decisions"] == {}
     assert deed == "resignation" or melee.actions(CASTLE)
