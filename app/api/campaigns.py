@@ -1,9 +1,11 @@
 """Scenarios, campaigns, seats and invites."""
 
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Annotated, NotRequired
 
-from fastapi import APIRouter, Depends
+from fastapi import APIRouter, Depends, Request
 from pydantic import BaseModel, ConfigDict, Field, StrictBool
 from typing_extensions import TypedDict
 
@@ -22,8 +24,17 @@ from app.rules.ruleset import Option
 router = APIRouter(tags=["campaigns"])
 
 
-async def member(campaign: str, server: Server, caller: Bearer) -> Membership:
-    return await campaigns.membership(server.database, caller, campaign)
+@contextmanager
+def stirring(request: Request, server: Parts, member: Membership) -> Iterator[Membership]:
+    """Whatever a request changes in a campaign, its open dashboards then look again."""
+    yield member
+    if request.method != "GET":
+        server.hub.news.stir(member.campaign.id)
+
+
+async def member(request: Request, campaign: str, server: Server, caller: Bearer) -> AsyncIterator[Membership]:
+    with stirring(request, server, await campaigns.membership(server.database, caller, campaign)) as found:
+        yield found
 
 
 Member = Annotated[Membership, Depends(member)]
@@ -89,6 +100,7 @@ class SeatListing(TypedDict):
     online: bool
     you: bool
     vacant: bool
+    bot: bool
 
 
 class InviteListing(TypedDict):
@@ -134,8 +146,9 @@ async def create_campaign(body: NewCampaign, server: Server, caller: Bearer) -> 
 
 @router.get("/campaigns/{campaign}/seats")
 async def list_seats(server: Server, member: Member) -> list[SeatListing]:
-    """A seat is online while it has a socket open at any of the campaign's tables, and vacant if nobody holds it."""
+    """A seat is online with a socket open on the campaign or any of its tables, and vacant if nobody holds it."""
     online, vacant = server.hub.online(member.campaign.id), await seating.vacant_seats(server.database, member)
+    tokens = await seating.with_tokens(server.database, member)
     return [
         SeatListing(
             id=seat.id,
@@ -144,6 +157,7 @@ async def list_seats(server: Server, member: Member) -> list[SeatListing]:
             online=seat.id in online,
             you=seat == member.seat,
             vacant=seat.id in vacant,
+            bot=seat.id in tokens and not seat.person_id,
         )
         for seat in member.seats.values()
     ]
@@ -178,6 +192,12 @@ async def reissue_seat_by_link(seat: str, server: Server, member: Member) -> Inv
 async def revoke_seat(seat: str, server: Server, member: Member) -> None:
     """GM only. Its sockets close at once."""
     await seating.revoke(server.hub, member, seat)
+
+
+@router.delete("/campaigns/{campaign}/token", status_code=204)
+async def revoke_own_token(server: Server, member: Member) -> None:
+    """The API token of the caller's own seat, if a person holds that seat too."""
+    await seating.revoke_own_token(server.hub, member)
 
 
 @router.get("/campaigns/{campaign}/invites")

@@ -12,6 +12,7 @@ from app.api.downloads import csv_download
 from app.api.problems import MEDIA_TYPE, problem
 from app.campaigns.campaigns import Membership
 from app.campaigns.sheets import Brought, Roster, importer
+from app.rules.importing import Report
 
 router = APIRouter(tags=["roster"], prefix="/campaigns/{campaign}")
 
@@ -50,6 +51,10 @@ async def import_sheets(
     """
     sent = await brought(request, server, member)
     report = (await kept.read(sent)).report if preview else await kept.take_in(sent, key)
+    return reported(report, preview=preview)
+
+
+def reported(report: Report, *, preview: bool) -> Response:
     if preview or not report["errors"]:
         return Response(orjson.dumps(report), media_type="application/json")
     detail = " ".join(f"{each['where']}: {each['detail']}" for each in report["errors"][:3])

@@ -11,7 +11,7 @@ from app.ids import new_id
 from app.play.hub import Hub
 from app.play.seats import Role
 from app.play.table import LiveTable
-from app.play.watcher import NO_SEAT
+from app.play.watcher import NO_SEAT, TRY_AGAIN
 from app.rules.audience import Actor
 from app.rules.refusals import Forbidden, Refusal, Unknown
 from app.store.database import Database
@@ -34,6 +34,21 @@ async def vacant_seats(database: Database, member: Membership) -> set[str]:
     bot = exists().where(tokens.c.seat_id == seats.c.id, tokens.c.purpose == "api")
     vacant = select(seats.c.id).filter_by(campaign_id=member.campaign.id, person_id=None).where(~bot)
     return {row.id for row in await database.all(vacant)}
+
+
+async def with_tokens(database: Database, member: Membership) -> set[str]:
+    """The seats that an API token opens."""
+    opened = select(seats.c.id).join(tokens).where(seats.c.campaign_id == member.campaign.id, tokens.c.purpose == "api")
+    return {row.id for row in await database.all(opened)}
+
+
+async def revoke_own_token(hub: Hub, member: Membership) -> None:
+    """A campaign that was made or imported through the API has one for the host's own seat."""
+    member.require_gm()
+    if member.seat.person_id is None:
+        raise Refusal("That token is the only way in to this seat, so a GM must reissue or revoke the seat itself.")
+    await hub.database.run(delete(tokens).filter_by(seat_id=member.seat.id, purpose="api"))
+    hub.disconnect({member.seat.id}, TRY_AGAIN)
 
 
 def check_side(table: LiveTable, side: str) -> None:

@@ -5,32 +5,21 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from app.campaigns.campaigns import Membership
 from app.play.hub import Hub
-from app.play.spreadsheets import safe_csv
+from app.play.spreadsheets import decoded, safe_csv
 from app.play.table import LiveTable
 from app.rules.games import ROSTER
 from app.rules.importing import Importer, Reading, Report, Source
 from app.rules.refusals import Malformed
 
-# What editors and spreadsheets save as. With fewer to choose from, a few short lines are enough to tell by.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+ADVICE = "Save it as plain text or CSV, or export it from Foundry as JSON."
 
 
 def importer() -> Importer:
     ruleset: object = ROSTER[0]
     assert isinstance(ruleset, Importer)
     return ruleset
-
-
-def _decoded(name: str, content: bytes) -> Source:
-    likeliest = [each for each in from_bytes(content, cp_isolation=ENCODINGS, threshold=1) if "\0" not in str(each)]
-    if not likeliest:
-        raise Malformed(f"{name} is not text. Save it as plain text or CSV, or export it from Foundry as JSON.")
-    # What is valid UTF-8 is UTF-8, however odd its words look.
-    return Source(name, str(min(likeliest, key=lambda each: "utf_8" not in each.could_be_from_charset)))
 
 
 @dataclass(frozen=True)
@@ -61,7 +50,7 @@ class Roster:
 
     async def read(self, brought: Brought) -> Reading:
         def work() -> Reading:
-            sources = [_decoded(*file) for file in brought.files]
+            sources = [Source(name, decoded(name, content, ADVICE)) for name, content in brought.files]
             sources += [Source("", brought.pasted)] if brought.pasted.strip() else []
             return importer().read(self.table.board.rules, view, sources, brought.answers)
 

@@ -11,6 +11,8 @@ from app.rules.refusals import Refusal
 
 COMMAND_BYTES = 64 * 1024
 SHEETS_BYTES = 10 * 1024**2
+SHEET_ROWS = 20_000
+SHEET_COLUMNS = 200
 CAMPAIGN_BYTES = 2 * 1024**3
 UPLOAD_HEADROOM = 256 * 1024**2
 """For what a campaign's file holds besides its history."""

@@ -10,7 +10,7 @@ from sqlalchemy import func, literal, select
 from sqlalchemy.dialects.postgresql import insert
 
 from app.play.seats import NO_SIDE
-from app.play.table import LiveTable, load_state
+from app.play.table import LiveTable, load_state, unveiled
 from app.rules.audience import REFEREE, Audience
 from app.rules.codec import adapter
 from app.rules.games import RULESETS
@@ -35,14 +35,11 @@ class Summary:
     """Their names by id, in order."""
     terrain: str
     """Its hash."""
+    unveiled: bool
     standings: dict[str, Standing]
 
     def seen_by(self, audience: Audience) -> Standing:
         return self.standings[_key(audience)]
-
-    @property
-    def finished(self) -> bool:
-        return self.seen_by(REFEREE).finished
 
 
 def summarise(ruleset: Ruleset[Any, Any], state: State) -> Summary:
@@ -50,7 +47,7 @@ def summarise(ruleset: Ruleset[Any, Any], state: State) -> Summary:
     sides, [pinned] = tuple(names), state.all(Pinned)
     audiences = (REFEREE, *map(Audience.of, (sides, (*sides, NO_SIDE), *zip(sides, strict=True))))
     standings = {_key(audience): standing(ruleset, Glance(state, audience), sides) for audience in audiences}
-    return Summary(sides=names, terrain=pinned.terrain, standings=standings)
+    return Summary(sides=names, terrain=pinned.terrain, unveiled=unveiled(state), standings=standings)
 
 
 _latest: WeakKeyDictionary[LiveTable, tuple[int, Summary]] = WeakKeyDictionary()

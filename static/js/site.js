@@ -23,3 +23,35 @@ on("change", "[name=preset]", (radio) => {
     box.checked = box.dataset.presets.split(" ").includes(radio.value);
   }
 });
+
+on("click", "[data-close]", (button) => button.closest("dialog").close());
+
+// Choosing the same file again, once it is mended, must count as a change.
+on("click", "#order [type=file]", (input) => {
+  input.value = "";
+  $("#add-order")?.toggleAttribute("disabled", true);
+});
+
+// An order of battle's columns are guessed afresh for another file, sheet or row of headings, and no two hold one thing.
+const STALE = { file: /^(column\.|heading_row$|sheet$)/, sheet: /^(column\.|heading_row$)/, heading_row: /^column\./ };
+on("htmx:config:request", "#order [data-preview]", (_, event) => {
+  const { request, sourceEvent } = event.detail.ctx;
+  const { name, value } = sourceEvent.target;
+  for (const [other, said] of [...request.body]) {
+    if (STALE[name]?.test(other)) request.body.delete(other);
+    else if (name.startsWith("column.") && other.startsWith("column.") && other !== name && said === value) request.body.set(other, "");
+  }
+});
+
+// A server that refuses a large body unread looks, to the browser, like one that is down.
+document.addEventListener("change", (event) => {
+  const { files, dataset } = event.target;
+  if (!(files?.[0]?.size > Number(dataset.limit))) return;
+  event.stopPropagation();
+  event.target.value = "";
+  notice(dataset.tooLarge);
+}, true);
+
+// A stray click outside must not throw away what has been typed or chosen.
+on("input", "[data-typed]", () => $("#dialog").setAttribute("closedby", "closerequest"));
+$("#dialog").addEventListener("close", ({ target }) => target.setAttribute("closedby", "any"));
