@@ -97,7 +97,8 @@ viewport.addEventListener("pointerdown", (event) => {
 document.addEventListener("pointermove", (event) => points && event.isPrimary && extend(placeOf(event)));
 document.addEventListener("pointerup", (event) => {
   if (!mode() || event.pointerId !== press?.pointerId) return;
-  if (drags() ? points && (slipped(event) || mode() === "freehand") : !slipped(event)) drags() ? finish() : point(event);
+  if (!drags() && !slipped(event)) point(event);
+  else if (points && (slipped(event) || mode() === "freehand")) finish();
   press = null;
 });
 document.addEventListener("pointercancel", drop);

@@ -5,7 +5,7 @@ const { url, as } = $("#table").dataset;
 const link = Object.assign(document.createElement("a"), { id: "jump", title: "Replay from here", ariaLabel: "Replay from here" });
 
 function offer(entry) {
-  if (entry.contains(link)) return;
+  if (entry.contains(link) || !$("#replay, .replay")) return;
   link.dataset.entry = entry.id.slice("entry-".length);
   link.href = `${url}/replay?${new URLSearchParams({ as, entry: link.dataset.entry })}`;
   entry.append(link);

@@ -1,7 +1,7 @@
 // Models on a tabletop: picking one, dragging it, and ringing those that can still act.
 import { closeCard, offerPoint, show, vary } from "./card.js";
 import { $, on } from "./dom.js";
-import { inView, lookAt, pixels, pointAt, SLIP_PX, viewport } from "./map.js";
+import { isInView, lookAt, pixels, pointAt, SLIP_PX, viewport } from "./map.js";
 import { draw } from "./marks.js";
 
 const FINGER_PX = 22;
@@ -12,8 +12,7 @@ const placeOf = (piece) => piece.getAttribute("transform").match(/-?[\d.]+/g).ma
 const members = () => (form()?.dataset.showing === "Move" ? [form().dataset.unit, ...form().dataset.members.split(" ")].filter(Boolean) : []);
 
 function bringIntoView(point) {
-  const [[west, north], [east, south]] = inView();
-  if (point[0] < west || point[0] > east || point[1] < north || point[1] > south) lookAt(point);
+  if (!isInView(point)) lookAt(point);
 }
 
 /** On a phone a model is smaller than a finger. */

@@ -1,7 +1,7 @@
 // The after-action report: printing it, and sizing what is on its maps.
 import { on } from "./dom.js";
 
-const PAPER_PX = [680, 430]; // the room that a map has on a page
+const PAPER_PX = [680, 450]; // the room that each of two maps has on a page
 const TOKENS = 0.8; // of their size on a screen
 const MARGIN = 170; // two hexes
 
@@ -24,7 +24,7 @@ if (hexes) cut();
 for (const svg of maps) {
   const { width, height } = svg.viewBox.baseVal;
   // Counters need a whole page to be read.
-  const scale = Math.min(PAPER_PX[0] / width, ((hexes ? 2 : 1) * PAPER_PX[1]) / height);
+  const scale = Math.min(PAPER_PX[0] / width, ((hexes ? 1.95 : 1) * PAPER_PX[1]) / height);
   svg.parentElement.style.setProperty("--px", TOKENS / scale);
   svg.parentElement.style.maxWidth = `${scale * width}px`;
 }
