@@ -12,7 +12,22 @@ from fastapi.staticfiles import StaticFiles
 from sqlalchemy import select
 from starlette.types import ASGIApp
 
-from app.api import campaigns, drafts, hand, keeping, maps, missions, replay, sheets, signals, stream, tables
+from app.api import (
+    campaigns,
+    dashboard,
+    drafts,
+    hand,
+    keeping,
+    maps,
+    missions,
+    notes,
+    orders,
+    replay,
+    sheets,
+    signals,
+    stream,
+    tables,
+)
 from app.api.access import Parts, Server
 from app.api.openapi import describe
 from app.api.problems import EXPECTED
@@ -26,14 +41,18 @@ from app.store.rotation import Rotation
 from app.web import (
     building_pages,
     campaign_pages,
+    dashboard_pages,
     hand_pages,
     keeping_pages,
+    note_pages,
+    order_pages,
     overlay_pages,
     panel_pages,
     people_pages,
     replay_pages,
     sheet_pages,
     table_pages,
+    thumbnails,
 )
 from app.web.rendering import compile_templates, page
 
@@ -68,7 +87,22 @@ def create_app(settings: Settings, database: Database, backups: Rotation | None)
     )
     guesses = Throttle("tries", GUESSES_A_MINUTE if settings.rate_limit else 0, 60)
     app.state.parts = Parts(settings, database, hub, guesses, backups)
-    for module in (tables, hand, missions, stream, campaigns, drafts, maps, keeping, sheets, replay, signals):
+    for module in (
+        tables,
+        hand,
+        missions,
+        stream,
+        campaigns,
+        drafts,
+        maps,
+        keeping,
+        sheets,
+        replay,
+        signals,
+        dashboard,
+        orders,
+        notes,
+    ):
         app.include_router(module.router, prefix="/api/v1")
     for module in (
         table_pages,
@@ -81,6 +115,10 @@ def create_app(settings: Settings, database: Database, backups: Rotation | None)
         keeping_pages,
         sheet_pages,
         people_pages,
+        dashboard_pages,
+        order_pages,
+        thumbnails,
+        note_pages,
     ):
         app.include_router(module.router, include_in_schema=False)
     app.mount("/static", GZipMiddleware(StaticFiles(directory=STATIC), compresslevel=6))

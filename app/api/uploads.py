@@ -10,7 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from app.api.access import Parts
-from app.campaigns.pictures import VTT_BYTES
+from app.campaigns.pictures import PICTURE_BYTES, VTT_BYTES
 from app.play.limits import CAMPAIGN_BYTES, COMMAND_BYTES, SHEETS_BYTES, UPLOAD_HEADROOM, TooLarge, in_units
 from app.rules.refusals import Malformed
 
@@ -22,6 +22,9 @@ _LIMITS = {
     "/scenarios/import": VTT_BYTES,
     "/campaigns/import": CAMPAIGN_BYTES + UPLOAD_HEADROOM,
     "/characters/import": SHEETS_BYTES,
+    "/order-of-battle": SHEETS_BYTES,
+    "/notes/save": PICTURE_BYTES + 2 * FORM_BYTES,
+    "/picture": PICTURE_BYTES + FORM_BYTES,
 }
 
 

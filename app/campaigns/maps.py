@@ -103,7 +103,11 @@ async def may_see(database: Database, caller: Caller, digest: str) -> bool:
         tables.c.stage == "play",
         tables.c.binned.is_(None),
     )
-    seated = select(maps.c.id).join(campaigns).join(seats).where(held_by(caller), campaigns.c.binned.is_(None))
+    seated = (
+        select(maps.c.id)
+        .select_from(maps.join(campaigns).join(seats))
+        .where(held_by(caller), campaigns.c.binned.is_(None))
+    )
     return (
         await database.first(seated.where(maps.c.digest == digest, (seats.c.role == "gm") | in_play).limit(1))
         is not None

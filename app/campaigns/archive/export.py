@@ -25,13 +25,14 @@ from app.campaigns.archive.layout import (
     history_name,
 )
 from app.campaigns.archive.maps import MapRecord, picture_name
+from app.campaigns.archive.notes import NoteRecord
 from app.campaigns.campaigns import Membership
 from app.campaigns.maps import picture_bytes
 from app.campaigns.size import require_room
 from app.campaigns.unrefereed import GUARDED
 from app.rules.table import PINNED
 from app.store.database import AnyRow, Database
-from app.store.schema import commits, documents, entries, maps, seats, sittings, tables
+from app.store.schema import commits, documents, entries, maps, notes, seats, sittings, tables
 
 PAGE_COMMITS = 500
 PAGE_BYTES = 1024 * 1024
@@ -57,6 +58,7 @@ async def manifest_of(database: Database, member: Membership) -> Manifest:
     async with database.snapshot() as connection:
         listed = (await connection.execute(_tables(member))).all()
         people = (await connection.execute(select(seats).filter_by(campaign_id=member.campaign.id))).all()
+        written = (await connection.execute(select(notes).filter_by(campaign_id=member.campaign.id))).all()
         sides: defaultdict[str, dict[str, str]] = defaultdict(dict)
         seated = select(sittings).join(seats).where(seats.c.campaign_id == member.campaign.id)
         for row in await connection.execute(seated):
@@ -67,6 +69,7 @@ async def manifest_of(database: Database, member: Membership) -> Manifest:
         id=member.campaign.id,
         name=member.campaign.name,
         exporter=member.seat.id,
+        notes=[NoteRecord(**row._asdict()) for row in written],
         seats=[SeatRecord(**row._asdict()) for row in people],
         tables=[TableRecord(**row._asdict(), sides=sides[row.id]) for row in listed if not row.reason],
         maps=[MapRecord(name=name, layout=orjson.loads(layout)) for name, layout in uploaded],

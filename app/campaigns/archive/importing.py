@@ -14,10 +14,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from app.campaigns.archive.layout import LeftOut, Manifest
 from app.campaigns.archive.reader import Batch, CampaignFile
 from app.campaigns.tokens import Caller
+from app.ids import new_id
 from app.rules.refusals import Forbidden
 from app.store.database import Database, driver
 from app.store.disk import Disk
-from app.store.schema import campaigns, commits, documents, entries, maps, seats, sittings, snapshots, tables
+from app.store.schema import campaigns, commits, documents, entries, maps, notes, seats, sittings, snapshots, tables
 from app.store.zips import damaged
 
 
@@ -62,6 +63,7 @@ async def _add_campaign(connection: AsyncConnection, manifest: Manifest, host: C
     rows: dict[Table, list[dict[str, Any]]] = {
         seats: [seat.model_dump() | own | {"person_id": holders.get(seat.id)} for seat in manifest.seats],
         tables: [table.model_dump(exclude={"commits", "sides"}) | own for table in manifest.tables],
+        notes: [note.model_dump() | own | {"id": new_id()} for note in manifest.notes],
         sittings: [
             {"table_id": table.id, "seat_id": seat, "side": side}
             for table in manifest.tables

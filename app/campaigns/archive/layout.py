@@ -14,6 +14,7 @@ from pydantic import AwareDatetime, BaseModel, Field, StringConstraints, model_v
 from typing_extensions import TypedDict
 
 from app.campaigns.archive.maps import MapRecord
+from app.campaigns.archive.notes import NoteRecord
 from app.campaigns.names import Name
 from app.play.seats import Role
 from app.rules.command import Id
@@ -82,6 +83,7 @@ class Manifest(BaseModel):
     name: Name
     exporter: MadeId
     """The GM's seat that whoever imports the file will hold."""
+    notes: list[NoteRecord]
     seats: list[SeatRecord]
     tables: list[TableRecord]
     left_out: list[LeftOut]
@@ -100,6 +102,8 @@ class Manifest(BaseModel):
             raise ValueError("it has no GM")
         if not {seat for table in self.tables for seat in table.sides} <= {seat.id for seat in self.seats}:
             raise ValueError("a side is played by no known seat")
+        if not {note.picture for note in self.notes} <= {None, *(each.layout.digest for each in self.maps)}:
+            raise ValueError("a note's picture is not in the file")
         return self
 
 

@@ -92,7 +92,7 @@ class Paint(DraftCommand):
             play.terrain = hexes.paint(terrain, brush.id, points, self.text)
         else:
             play.terrain = measured.check(measured.paint(terrain, brush.id, points, self.text))
-        return f"Painted: {brush.name.lower()}."
+        return f"Painted: {brush.name}."
 
 
 class Erase(DraftCommand):

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from app.rules.codec import Kinds, decode, encode
+from app.rules.hand.adding import Arrival
 from app.rules.procedure import Decision, Procedure, Step
 from app.rules.refusals import Refusal
 from app.rules.state import Entity
@@ -38,6 +39,8 @@ def fresh(entities: Iterable[Entity], kinds: Kinds, new_id: Callable[[], str]) -
 
 def unowned(entity: Entity) -> Entity:
     """For another campaign, which has none of this one's seats."""
+    if isinstance(entity, Arrival):
+        return replace(entity, recruit=entity.wanted().model_copy(update={"owner": None}).model_dump_json())
     return _without(entity, "owner") if _MADE_ID.fullmatch(getattr(entity, "owner", None) or "") else entity
 
 

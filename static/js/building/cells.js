@@ -1,6 +1,6 @@
 // Brushes for a map of hexes.
 import { $ } from "../dom.js";
-import { ACROSS, centre, distance, hexAt, hexesIn, line, outline } from "../hexes.js";
+import { ACROSS, centre, distance, grid, hexAt, hexesIn, line, outline } from "../hexes.js";
 import { save } from "./saving.js";
 import { apart, ask, mark, say } from "./sketch.js";
 
@@ -29,18 +29,28 @@ function path(stroke) {
   return hexes;
 }
 
-/** A corner is its three hexes, and the side between two corners is the two that they share. */
+const turned = ([x, y], degrees, angle = (degrees * Math.PI) / 180) => [x * Math.cos(angle) - y * Math.sin(angle), x * Math.sin(angle) + y * Math.cos(angle)];
+const plus = (point, step, times = 1) => point.map((value, axis) => value + times * step[axis]);
+
+/** It walks from corner to corner after the pointer, so the river has no gaps. Going back takes a side off. */
 function hexsides(stroke) {
-  const sides = [];
-  let corner;
-  for (const point of filled(stroke).filter(hexAt)) {
-    const next = nearest(point, 3);
-    const shared = next.filter((hex) => corner?.includes(hex)).sort();
-    if (shared.length === 2 && distance(...shared) === 1) `${sides.at(-1)}` === `${shared}` ? sides.pop() : sides.push(shared);
-    corner = next;
+  const points = filled(stroke).filter(hexAt);
+  if (!points.length) return [];
+  const nearestStep = (from, steps, to) => steps.sort((one, other) => apart(plus(from, one), to) - apart(plus(from, other), to))[0];
+  const [start, sides] = [centre(hexAt(points[0])), []];
+  // A corner's three sides run straight out from a hex's centre, and a third of a turn to either hand.
+  let out = nearestStep(start, [0, 60, 120, 180, 240, 300].map((angle) => turned(grid.top === "flat" ? [50, 0] : [0, 50], angle)), points[0]);
+  let corner = plus(start, out);
+  for (const point of points) {
+    for (;;) {
+      const step = nearestStep(corner, [0, 120, 240].map((angle) => turned(out, angle)), point);
+      if (apart(plus(corner, step), point) >= apart(corner, point) - 1) break;
+      const side = [90, -90].map((angle) => hexAt(plus(plus(corner, step, 0.5), turned(step, angle), ACROSS / 100))).sort();
+      if (side.every(Boolean)) `${sides.at(-1)}` === `${side}` ? sides.pop() : sides.push(side);
+      [corner, out] = [plus(corner, step), turned(step, 180)];
+    }
   }
-  const middle = stroke[stroke.length >> 1];
-  return sides.length ? sides.flat() : hexAt(middle) ? nearest(middle, 2) : [];
+  return sides.length ? sides.flat() : nearest(points[points.length >> 1], 2);
 }
 
 function sidesLine(hexes) {

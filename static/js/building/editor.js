@@ -90,7 +90,6 @@ let numbering;
 function refresh() {
   $("#undo").disabled = $("#pieces").dataset.undo !== "true";
   if (!grid) return;
-  $("#sketch").style.setProperty("--px", 1 / pixels());
   clearTimeout(numbering);
   numbering = setTimeout(() => {
     const hexes = pixels() < LEGIBLE ? [] : hexesIn(...inView());

@@ -18,10 +18,10 @@ export function pictureBox(map = svg) {
 function draw(fresh) {
   // The picture stays, or it would flicker.
   const [old, picture] = [[...svg.children], svg.querySelector("#picture")];
-  fresh.querySelector("#sketch").replaceWith($("#sketch"));
+  fresh.querySelector("#ink").replaceWith($("#ink"));
   const parts = [...fresh.children];
   const place = parts.findIndex((part) => part.id === "picture");
-  old.filter((part) => part !== picture && part.id !== "sketch").forEach((part) => part.remove());
+  old.filter((part) => part !== picture && part.id !== "ink").forEach((part) => part.remove());
   svg.prepend(...parts.slice(0, Math.max(0, place)));
   svg.append(...parts.slice(place + 1));
   document.dispatchEvent(new Event("drawn"));

@@ -4,7 +4,7 @@ import { $ } from "../dom.js";
 export function mark(tag, attributes = {}) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
-  return $("#sketch").appendChild(element);
+  return $("#ink").appendChild(element);
 }
 
 export const apart = (one, other) => Math.hypot(one[0] - other[0], one[1] - other[1]);

@@ -25,6 +25,8 @@ class SkirmishWorkshop(Workshop[Tables, Ground]):
     ground = Ground(
         width=160, height=120, measure="m", features=(), objective=Objective(name="prize", position=(30, 60), radius=8)
     )
+    square = 3
+    """As near as two figures can stand."""
 
     def blank(self, play: Fighting) -> None:
         field = Battlefield(terrain=play.terrain, attack_from=(140, 60), defend_from=(40, 60))
