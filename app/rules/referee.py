@@ -16,6 +16,7 @@ from app.rules.draft import Draft, drafting
 from app.rules.drawings import AddDrawing, Drawing, EraseDrawings
 from app.rules.entries import Event
 from app.rules.game import Game, Play
+from app.rules.house.command import ApplyRules, Revised
 from app.rules.lending import Borrow, Finish, Settle, Settled
 from app.rules.offshoots import Origin
 from app.rules.procedure import Procedure
@@ -40,6 +41,7 @@ COMMON = (
     Finish,
     Borrow,
     Settle,
+    ApplyRules,
 )
 SPINE_ENTITIES: tuple[type[Entity], ...] = (
     Side,
@@ -54,6 +56,7 @@ SPINE_ENTITIES: tuple[type[Entity], ...] = (
     Origin,
     Draft,
     Drawing,
+    Revised,
 )
 Preset = Literal["basic", "book"]
 

@@ -11,6 +11,7 @@ from app.rules.draft import DraftView
 from app.rules.drawings import DrawingView
 from app.rules.game import Game, Play, R, T
 from app.rules.geometry.plane import Point
+from app.rules.house.command import RevisedView
 from app.rules.lending import SettledView
 from app.rules.state import Entity
 from app.rules.table import OriginView, OutcomeView, RequestView, Side, SideView
@@ -34,6 +35,7 @@ class View(TypedDict):
     """The table that opened this one, and gets its result."""
     settled: NotRequired[SettledView]
     outcome: NotRequired[OutcomeView]
+    revised: NotRequired[RevisedView]
     draft: NotRequired[DraftView]
 
 

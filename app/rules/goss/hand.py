@@ -28,7 +28,9 @@ def _printed(counter: Counter) -> str:
     if counter.role == "fighting":
         return f"{counter.attack * counter.steps}-{counter.defence * counter.steps}-{counter.movement}"
     return (
-        f"Barrage {counter.barrage * counter.steps}, range {counter.range}" if counter.barrage else "Supplies its own"
+        f"Barrage {counter.barrage * counter.steps}, range {counter.range}"
+        if counter.barrage
+        else "Supplies its formation"
     )
 
 
@@ -140,7 +142,7 @@ class GossHand(Hand[Tables, HexMap]):
         return [
             number("turns", "Turns, three to a day", laid_down.turns, now.number, 99),
             number("step_points", "Points for each enemy step", laid_down.step_points, 0, 99),
-            choice("sky", "Sky, from this turn on", now.weather["sky"], game.rules.skies),
+            choice("sky", "Sky, from this turn on", now.weather["sky"], list(game.rules.skies)),
             choice("ground", "Ground, from this turn on", now.weather["ground"], ("dry", "wet", "mud")),
             flag("unobserved_fire", "The scenario allows unobserved fire", laid_down.unobserved_fire),
         ]

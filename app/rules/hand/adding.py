@@ -25,6 +25,7 @@ class ArrivalView(TypedDict):
     name: str
     side: str
     turn: int
+    when: str
     count: int
     position: NotRequired[Point | str]
 
@@ -37,11 +38,16 @@ class Arrival(Entity):
     name: str
     side: str
     turn: int
+    turn_word: str
     order: int
     count: int
     position: Point | str | None
     recruit: str
     """As JSON. The fields above come before it."""
+
+    @property
+    def when(self) -> str:
+        return f"{self.turn_word} {self.turn}"
 
     def files(self) -> tuple[str, ...]:
         return (f"awaited {self.side}",)
@@ -49,7 +55,7 @@ class Arrival(Entity):
     def view(self, audience: Audience) -> ArrivalView | None:
         if not audience.is_on(self.side):
             return None
-        view = ArrivalView(name=self.name, side=self.side, turn=self.turn, count=self.count)
+        view = ArrivalView(name=self.name, side=self.side, turn=self.turn, when=self.when, count=self.count)
         if self.position:
             view["position"] = self.position
         return view
@@ -113,6 +119,7 @@ class _Muster:
             name=recruit.name or pattern["name"],
             side=recruit.side,
             turn=recruit.arrives,
+            turn_word=self.hand.turn_word,
             order=next(self.order),
             count=recruit.count,
             position=recruit.position,
@@ -146,7 +153,7 @@ def add(play: Play[Any, Any], recruits: Sequence[Recruit]) -> None:
         except Refusal as refusal:
             raise type(refusal)(f"Unit {place}: {refusal}" if recruits[1:] else str(refusal)) from None
     muster.tell("The GM adds {}.", "override")
-    held = [(f"{each.name} ({muster.hand.turn_word} {each.turn})", each) for each in muster.held]
+    held = [(f"{each.name} ({each.when})", each) for each in muster.held]
     tell_of(play, "The GM sends for reinforcements: {}.", held)
 
 

@@ -18,7 +18,7 @@ def piece_of(game: Game[Any, Any], entity: Entity) -> Piece | None:
     if not isinstance(entity, Arrival):
         return hand.piece(game, entity)
     note = f"{entity.count} come on in" if entity.count > 1 else "Comes on in"
-    piece = Piece(id=entity.id, name=entity.name, side=entity.side, note=f"{note} {hand.turn_word} {entity.turn}")
+    piece = Piece(id=entity.id, name=entity.name, side=entity.side, note=f"{note} {entity.when}")
     return piece | {"position": entity.position} if entity.position else piece
 
 

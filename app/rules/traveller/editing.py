@@ -59,11 +59,13 @@ def sheet_dials(tables: Tables, who: Character, seats: Seats) -> list[Dial]:
         *under(
             "Skills",
             *(number(f"skill.{key}", key, level, 0, 9) for key, level in who.skills.items()),
-            choice("learn", "New, at level 1", "", [each for each in tables.skills if each not in who.skills], "None"),
+            choice(
+                "learn", "New, at level 1", "", {each: each for each in tables.skills if each not in who.skills}, "None"
+            ),
         ),
         *under(
             "Kit",
-            choice("armour", "Armour", who.armour, tables.armours),
+            choice("armour", "Armour", who.armour, {each: each for each in tables.armours}),
             choice("arm", "New weapon", "", spare, "None"),
             *(flag(f"weapon.{key}", each.name, value=True) for key, each in who.weapons.items()),
             *(number(f"loaded.{key}", f"{who.weapons[key].name}, loaded", n, 0, 999) for key, n in who.loaded.items()),
@@ -107,8 +109,19 @@ def edit_unit(play: Fighting, unit: Unit, changes: Settings) -> None:
         _edit_vehicle(play, play.get(Vehicle, unit.id), changes)
     for crew in people:
         edit_character(play, crew, picked(changes, "owner") if isinstance(unit, Vehicle) else changes)
+    if "name" in changes:
+        _rename_crew(play, unit, changes["name"])
     if "side" in changes:
         _change_sides(play, play.get(Unit, unit.id), changes["side"])
+
+
+def _rename_crew(play: Fighting, was: Unit, name: str) -> None:
+    """Those who were called after it, and their team."""
+    team = unused((each.team or "" for each in everyone(play) if each.side == was.side), name)
+    for crew in people_of(play, play.get(Unit, was.id)):
+        stock = isinstance(was, Vehicle) and crew.name.startswith(was.name)
+        called = name + crew.name.removeprefix(was.name) if stock else crew.name
+        play.put(replace(crew, name=called, team=team if crew.team == was.name else crew.team))
 
 
 def _edit_vehicle(play: Fighting, was: Vehicle, changes: Settings) -> None:

@@ -10,11 +10,11 @@ from app.rules.state import Entity
 from app.rules.traveller.crew import Crew, people_of
 from app.rules.traveller.editing import edit_character, edit_unit, sheet_dials, unit_dials
 from app.rules.traveller.overrides import stock_crew
-from app.rules.traveller.presence import change_strength
+from app.rules.traveller.presence import change_strength, tidy
 from app.rules.traveller.scenario import Force, Member, deploy, entry_for, withdraw
 from app.rules.traveller.sight import reveal
 from app.rules.traveller.tables import Fight, Fighting, Tables
-from app.rules.traveller.turns import ORDERS, Orders, turn, welcome
+from app.rules.traveller.turns import ORDERS, Orders, show_turn, turn, welcome
 from app.rules.traveller.units import Unit, Vehicle
 
 MOST_COMBATANTS = 300
@@ -119,7 +119,9 @@ class TravellerHand(Hand[Tables, MeasuredMap]):
                 reveal(play, unit, side)
 
     def tidy(self, play: Fighting) -> None:
+        tidy(play)
         welcome(play)
+        show_turn(play)
 
     def terms(self, game: Fight) -> list[Dial]:
         now, orders = turn(game), game.get(Orders, ORDERS)
