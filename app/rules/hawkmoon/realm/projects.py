@@ -6,7 +6,8 @@ from typing import Annotated, Any, Literal, cast, get_args
 from pydantic import Field, StrictInt
 
 from app.rules.command import Id, Odds
-from app.rules.entries import Chance, Event, Result, counted
+from app.rules.entries import Chance, Event, Result, counted, net
+from app.rules.hand.rulings import ruled
 from app.rules.hawkmoon.catalogue import Device, Science
 from app.rules.hawkmoon.realm.books import ERRANDS, restaffed
 from app.rules.hawkmoon.realm.errands import require_room
@@ -129,13 +130,15 @@ class Begin(Order):
     def odds(self, game: Realm) -> PlanOdds:
         plan = self.plan(self.holdings(game))
         requisites, d100 = plan.checklist(), game.rules.catalogue.d100
-        chances = [Chance(label=grade, chance=chance) for grade, chance in d100.chances(plan.skill).items()]
+        rulings = ruled(game, plan.own.side) if plan.task in ("research", "refine") else []
+        skill = plan.skill + net(rulings)
+        chances = [Chance(label=grade, chance=chance) for grade, chance in d100.chances(skill).items()]
         if plan.task != "research":
-            cheaper = Chance(label="cheaper, each month", chance=d100.passes(plan.skill))
+            cheaper = Chance(label="cheaper, each month", chance=d100.passes(skill))
             chances = [cheaper] if plan.task == "refine" else []
         return PlanOdds(
             title=title_of(plan),
-            modifiers=[],
+            modifiers=rulings,
             chances=chances,
             notes=[lack["text"] for each in requisites for lack in each["lacks"]],
             ready=all(each["met"] for each in requisites),

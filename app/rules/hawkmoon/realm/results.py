@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar, cast
 
-from app.rules.entries import Event, Result, Roll, counted
+from app.rules.entries import Event, Result, Roll, counted, modifier, net
 from app.rules.geometry.plane import Point
+from app.rules.hand.rulings import ruled, spend
 from app.rules.hawkmoon.catalogue import Device, Flaw, Science
 from app.rules.hawkmoon.d100 import Rolled
 from app.rules.hawkmoon.realm.estate import Design, Laboratory, Scientist, Setback, Stocked, Work
@@ -47,7 +48,11 @@ class Report:
 
     def roll(self) -> Rolled:
         skill, science = weakest(self.own, self.work.team)
-        self.check = self.play.rules.catalogue.d100.roll(self.play.dice, science.title(), skill)
+        rulings = ruled(self.play, self.work.side)
+        spend(self.play, rulings)
+        self.check = self.play.rules.catalogue.d100.roll(self.play.dice, science.title(), skill + net(rulings))
+        if rulings:
+            self.check.roll["modifiers"] = [modifier(science.title(), skill), *rulings]
         self.rolls.append(self.check.roll)
         return self.check
 

@@ -7,6 +7,7 @@ from app.rules.codec import adapter
 from app.rules.command import Action, Barred, Command, Focus, Route
 from app.rules.data import read, read_scenarios
 from app.rules.geometry.plane import Point
+from app.rules.hand.commands import COMMANDS, ENTITIES, HandView
 from app.rules.hawkmoon.catalogue import OPTIONS, catalogue
 from app.rules.hawkmoon.engagement import Settlement
 from app.rules.hawkmoon.realm.atlas import Atlas
@@ -15,6 +16,7 @@ from app.rules.hawkmoon.realm.casualties import losses
 from app.rules.hawkmoon.realm.diplomacy import Accept, CallIn, EndPact, Offer, Repay, Write
 from app.rules.hawkmoon.realm.errands import Build, Colonise, Farm, MoveWorkers, Recruit, Sell, Serve, Withdraw
 from app.rules.hawkmoon.realm.estate import Design, Estate, Invention, Laboratory, Scientist, Setback, Stocked, Work
+from app.rules.hawkmoon.realm.hand import RealmHand
 from app.rules.hawkmoon.realm.holdings import change_nation
 from app.rules.hawkmoon.realm.invasion import Defend, Invade
 from app.rules.hawkmoon.realm.nation import Calendar, Court, Deposit, Nation
@@ -39,14 +41,14 @@ from app.rules.hawkmoon.realm.tables import Realm, RealmTables, Ruling
 from app.rules.hawkmoon.realm.war import War, meet_unattended, take_result, wars
 from app.rules.hawkmoon.skirmish.tables import tables_with
 from app.rules.procedure import DecisionView
-from app.rules.ruleset import Option, Scenario, View
+from app.rules.ruleset import Option, Scenario
 from app.rules.state import Entity
 
 TABLES = read(__package__, "tables") | {"nations": read(__package__, "nations")}
 AGES: list[Age] = adapter(list[Age]).validate_python(read_scenarios(__package__))
 
 
-class RealmView(View):
+class RealmView(HandView):
     calendar: Calendar
     nations: dict[str, Nation]
     deposits: dict[str, Deposit]
@@ -69,6 +71,7 @@ class HawkmoonRealm:
     id = "hawkmoon-realm"
     name = "Hawkmoon: the realm"
     standing = staticmethod(standing)
+    hand = RealmHand()
     rules_type = RealmTables
     terrain_type = Atlas
     losses = staticmethod(losses)
@@ -76,11 +79,13 @@ class HawkmoonRealm:
     entities: Sequence[type[Entity]] = (
         *(Calendar, Nation, Court, Deposit, War, Invention, Pact, Favour, Letter),
         *(Estate, Scientist, Laboratory, Design, Stocked, Work, Setback),
+        *ENTITIES,
     )
     commands: Sequence[type[Command]] = (
         *(Begin, Restaff, Abandon, Build, Recruit, Colonise, MoveWorkers, Farm, Withdraw, Sell, Serve),
         *(Offer, Accept, EndPact, CallIn, Repay, Write, Invade, Defend, Ready, Unready, Steward),
         *(RunCalendar, Survey, EditNation, AddDevice, Give, AddScientist, TakeAway, NameFlaws, Adjudicate),
+        *COMMANDS,
     )
     options: Mapping[str, Option] = OPTIONS
     scenarios: Sequence[Scenario] = AGES
