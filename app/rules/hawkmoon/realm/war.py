@@ -144,6 +144,7 @@ def _fight_out(play: Ruling, war: War, prize: Deposit, defender: Nation) -> None
         defender=force(war.defender, war.defenders + _guard(prize, defender)),
         mountains=_mountains(play, prize),
         catalogue=full_catalogue(play),
+        tables=play.rules.skirmish,
     )
     play.put(replace(war, table=fight_out(play, engagement)))
     play.log(Event(kind="contact", text=f"{engagement.name} is to be fought out as a skirmish.", side=war.defender))
