@@ -107,7 +107,7 @@ GLOSSARY: Glossary = {
         "quality": Term("Quality"),
         "drive": Term("Moves on"),
         "speed": Term("Speed", choices=of("crucible.speeds")),
-        "assault": Term("Assault", 0, 20, hint="Infantry only."),
+        "assault": Term("Assault", 0, 20, only=("drive", "foot")),
         "carries": Term("Carries", 0, 6, "infantry TUs"),
         "strip_mines": Term("Strip mines"),
         "mechanic": Term("Mends other vehicles"),

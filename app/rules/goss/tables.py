@@ -33,6 +33,7 @@ class Counter:
     destroyer: bool = False
     berths: int = 1
     """How much of a hex's allowance of ships it takes."""
+    published: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

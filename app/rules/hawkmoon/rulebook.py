@@ -11,6 +11,7 @@ from app.rules.house.nodes import Node
 from app.rules.house.rulebook import Page, Rulebook, Shelf, basic, options_words, shelved
 from app.rules.house.shapes import NAME, Data, Glossary, Term
 
+CANNON, WEAPON, CREATURE = ("kind", "cannon"), ("kind", "cannon", "lance"), ("kind", "creature")
 KIND_EFFECTS = {
     "cannon": ("acid", "cold", "sonic", "flame", "hallucino"),
     "lance": ("acid", "cold", "sonic", "flame", "hallucino"),
@@ -112,22 +113,22 @@ GLOSSARY: Glossary = {
         "home": Term("Made in", choices=lambda data: {EUROPA: "Every nation"} | lands(data), blank="Lost technology"),
         "cost": Term("Costs to make", 1, 100_000, "gold"),
         "price": Term("Sells for", 0, 100_000, "gold", hint="0 if no price is known."),
-        "mutagen": Term("Mutagen Points", 0, 100, hint="For a creature."),
-        "profile": Term("A creature fights as", choices=_beasts, wording=True),
+        "mutagen": Term("Mutagen Points", 0, 100, only=CREATURE),
+        "profile": Term("A creature fights as", choices=_beasts, wording=True, only=CREATURE),
         "range": metres("Range"),
         "radius": metres("Radius", most=100),
-        "spray": Term("Spray", 0, 120, "degrees"),
+        "spray": Term("Spray", 0, 120, "degrees", only=WEAPON),
         "damage": dice("Damage", blank="none", hint="Like 5D6 or 1D8+1."),
         "count": dice("Targets, spots or warriors", 1, 100, blank="all there"),
-        "lasts": dice("Lingers, in rounds", 1, 100, blank="no"),
+        "lasts": dice("Lingers, in rounds", 1, 100, blank="no", only=WEAPON),
         "ammunition": Term("Ammunition", 0, 1000, hint="0 if it needs none."),
         "reload": Term("Rounds lost after use", 0, 10),
-        "splash": Term("Each shot's chance to splash the crew", 0, 100, "%"),
-        "burst": dice("A fumble bursts it for", blank="it does not"),
-        "burst_radius": metres("The burst reaches", most=100),
-        "haulers": Term("Men to haul it", 0, 8),
-        "technicians": Term("They must be technicians"),
-        "horse": Term("A horse can haul it"),
+        "splash": Term("Each shot's chance to splash the crew", 0, 100, "%", only=WEAPON),
+        "burst": dice("A fumble bursts it for", blank="it does not", only=WEAPON),
+        "burst_radius": metres("The burst reaches", most=100, only=WEAPON),
+        "haulers": Term("Men to haul it", 0, 8, only=CANNON),
+        "technicians": Term("They must be technicians", only=CANNON),
+        "horse": Term("A horse can haul it", only=CANNON),
         "drawbacks": Term("Drawbacks", rows=(0, 6), row="Drawback"),
     },
     Catalogue: {
@@ -144,6 +145,7 @@ HAWKMOON = Rulebook(
     id="hawkmoon",
     name="Hawkmoon",
     rules=catalogue(basic(OPTIONS)),
+    refers_to=("realm", "skirmish"),
     glossary=GLOSSARY,
     options=OPTIONS,
     tables=(

@@ -30,7 +30,9 @@ def said(change: Change) -> str:
 
 def summary(shelf: Shelf, entry: Node) -> str:
     shown = [entry[name] for name in shelf.shows]
-    return " · ".join(each.phrase for each in shown if each.value)
+    return " · ".join(
+        each.phrase if each.shape.kind in ("whole", "number") else each.words for each in shown if each.value
+    )
 
 
 def changes(book: Rulebook, before: object, after: object, names: Data) -> list[Change]:

@@ -33,7 +33,7 @@ class Unplayable(Malformed):
 
 
 def require_sound(nodes: Sequence[Node], *, alone: bool) -> None:
-    """`alone` leaves out whatever reads other values, which may not be sound yet."""
+    """`alone` leaves out whatever reads other values, which may not be sound yet. It must be passed first."""
     found = [fault for node in nodes for fault in _faults(node, alone)]
     if found:
         raise Unplayable([Fault(node.path, in_words(*node.trail), text) for node, text in found[:100]])
@@ -47,7 +47,7 @@ def _faults(node: Node, alone: bool) -> list[tuple[Node, str]]:
     if found and not (isinstance(node.value, dict | list) and len(node.value) <= 2 * shape.term.rows[1]):
         return found
     found += _keys(node, alone) if shape.kind == "keyed" and isinstance(node.value, dict) else ()
-    found += [fault for each in node.children.values() for fault in _faults(each, alone)]
+    found += [fault for each in node.children.values() if alone or each.shape.related for fault in _faults(each, alone)]
     if not found and shape.term.ladder:
         found += _ladder(node)
     if not (found or alone) and shape.term.rule:

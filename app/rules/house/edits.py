@@ -11,7 +11,7 @@ from app.rules.codec import adapter
 from app.rules.house.checking import Fault, Unplayable, require_sound
 from app.rules.house.marks import marked
 from app.rules.house.nodes import Node, dotted, key_for
-from app.rules.house.rulebook import OPTIONS, Page, Rulebook, Shelf
+from app.rules.house.rulebook import OPTIONS, SHELF_ROOM, Page, Rulebook, Shelf
 from app.rules.house.shapes import empty, tidy
 from app.rules.refusals import Refusal, Unknown
 from app.rules.ruleset import Ruleset
@@ -127,12 +127,14 @@ class HouseRules:
         for other in table.children.values():
             if other.path != new.path and other.label.casefold() == new.value["name"].casefold():
                 raise Unplayable([Fault(new["name"].path, "Name", f"The library has a {other.label} already.")])
+        if key is None and len(table.value) >= SHELF_ROOM:
+            raise Refusal(f"A shelf holds {SHELF_ROOM}. Delete one to make room.")
         return self._with([new], from_book), str(new.path[-1])
 
     def restored(self, nodes: Sequence[Node]) -> Self:
         """Those as shipped; or gone, if they are the GM's own."""
         paths = {dotted(node.path) for node in nodes}
-        return type(self)(self.books, {path: edit for path, edit in self.edits.items() if path not in paths}).checked()
+        return self._as({path: edit for path, edit in self.edits.items() if path not in paths})
 
     def without(self, entry: Node) -> Self:
         if entry.base is not None and not entry.edited:
@@ -147,11 +149,15 @@ class HouseRules:
                 edits[dotted(node.path)] = Edit(value=node.value, from_book=from_book)
             else:
                 edits.pop(dotted(node.path), None)
-        return type(self)(self.books, edits).checked()
+        return self._as(edits)
 
-    def checked(self) -> Self:
-        require_sound(list(self.roots.values()), alone=False)
-        return self
+    def _as(self, edits: Edits) -> Self:
+        """With these in place of its own, each of which is sound by itself."""
+        after = type(self)(self.books, edits)
+        changed = {path.partition(".")[0] for path in {*edits, *self.edits} if edits.get(path) != self.edits.get(path)}
+        affected = [key for key, book in self.books.items() if changed & {key, *book.refers_to}]
+        require_sound([after.roots[key] for key in affected], alone=False)
+        return after
 
     def with_all(self, edits: Edits) -> Self:
         """Edits from elsewhere, which must be as sound as any made here."""
@@ -160,7 +166,10 @@ class HouseRules:
             raise Unknown(f"The rules have no {min(unknown)[:80]}.")
         nodes = {path: instead(places[path], edit["value"]) for path, edit in edits.items()}
         require_sound(list(nodes.values()), alone=True)
-        return type(self)(self.books, {path: edits[path] | {"value": nodes[path].value} for path in nodes}).checked()
+        after = self._as({path: edits[path] | {"value": nodes[path].value} for path in nodes})
+        # Here, not before, the shelves have their new keys and sizes.
+        require_sound(list(after.roots.values()), alone=True)
+        return after
 
     def _editable(self, edits: Edits) -> Iterator[Node]:
         for key, book in self.books.items():

@@ -48,6 +48,8 @@ def mark(leaf: Node) -> Mark | None:
     if not (found := _holder(leaf)):
         return "published"
     holder, field = found
+    if _lists(holder, field) and not leaf.value and leaf.value == leaf.shape.default:
+        return None
     marks = holder.base.get(field)
     named = any(name in marks for name in _names(holder, leaf)) if _lists(holder, field) else bool(marks)
     return "published" if named == (field == "published") else "house"

@@ -31,7 +31,7 @@ def key_for(name: object, taken: Collection[str]) -> str:
     return next(key for key in (stem, *(f"{stem}-{n}" for n in range(2, len(taken) + 3))) if key not in taken)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Node:
     shape: Shape
     value: Any
@@ -148,7 +148,7 @@ class Node:
             return "yes" if value else "no"
         if shape.simple:
             said = (self.choices or {}).get(value, value) if isinstance(value, str) else figure(value)
-            return f"{said} {shape.term.unit}".strip().replace(" %", "%")
+            return f"{said}{' ' * (shape.term.unit not in ('', '%', 'd6'))}{shape.term.unit}"
         shown = [each for each in self.children.values() if shape.kind != "record" or each.value != each.shape.default]
         if shape.kind == "list" and not shape.term.parts:
             return (", " if shape.item.simple else "; ").join(each.words for each in shown)

@@ -77,6 +77,8 @@ class Rulebook:
     """As shipped, with the basic preset."""
     includes: Mapping[str, "Rulebook"] = field(default_factory=dict)
     """The fields that hold another rulebook's data."""
+    refers_to: tuple[str, ...] = ()
+    """Other rulebooks whose entries it names."""
     glossary: Glossary
     rule: Rule | None = None
     options: Mapping[str, Option] = field(default_factory=dict)

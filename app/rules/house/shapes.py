@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, MISSING, dataclass, field, fields, is_dataclass, replace
+from functools import cached_property
 from types import NoneType, UnionType
 from typing import TYPE_CHECKING, Annotated, Any, Literal, NotRequired, Union, get_args, get_origin, get_type_hints
 
@@ -59,6 +60,8 @@ class Term:
     """Each row runs from the one above `up_to` its own figure."""
     omits: tuple[str, ...] = ()
     """Fields of a record that mean nothing here."""
+    only: tuple[str, ...] = ()
+    """Another field of its record, then the values of that for which a form shows this one."""
     each: "Term | None" = None
     rule: Rule | None = None
 
@@ -84,6 +87,12 @@ class Shape:
     @property
     def item(self) -> "Shape":
         return self.items[0]
+
+    @cached_property
+    def related(self) -> bool:
+        """Whether it is sound may depend on other values."""
+        own = self.term.rule or callable(self.term.choices) or callable(self.term.keys)
+        return bool(own) or any(each.related for each in (*self.items, *self.members.values()))
 
     @property
     def simple(self) -> bool:

@@ -285,6 +285,7 @@ TRAVELLER = Rulebook(
     name="Traveller",
     rulesets=("traveller", "traveller-scene"),
     rules=tables_with(dict.fromkeys(OPTIONS, False)),
+    refers_to=("crucible",),
     glossary=GLOSSARY,
     rule=_locations,
     options=OPTIONS,
