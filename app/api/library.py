@@ -206,7 +206,7 @@ async def remove_entry(book: str, shelf: str, key: str, kept: Kept) -> None:
     await kept.remove_entry(book, shelf, key)
 
 
-@router.get("/tables/{table}/rules")
+@router.get("/tables/{table}/house-rules")
 async def read_table_rules(
     at: Seated,
     on: Annotated[tuple[Id, ...], Query(description="Options to preview as switched on.")] = (),
