@@ -1,9 +1,9 @@
 """Building an encounter. A draft is a table: fill it with commands, as a GM does at any other."""
 
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 from pydantic import Field, StrictBool
 
 from app.api import uploads
@@ -23,9 +23,19 @@ from app.rules.building.commands import Briefing
 from app.rules.building.workshop import Brush
 from app.rules.command import Id
 from app.rules.referee import Preset
-from app.rules.refusals import Malformed
+from app.rules.refusals import Forbidden, Malformed
 
 router = APIRouter(tags=["building"])
+
+
+async def building(at: Seated) -> Sitting:
+    if not at.actor.gm:
+        raise Forbidden("Only a GM can do that.")
+    drafts.workshop(at.table)
+    return at
+
+
+Building = Annotated[Sitting, Depends(building)]
 
 
 class NewDraft(Body):
@@ -110,23 +120,23 @@ async def import_scenario(request: Request, server: Server, member: Member) -> M
 
 
 @router.get("/tables/{table}/scenario", response_class=Response, responses={200: {"content": {ZIP: {}}}})
-async def share_scenario(at: Seated, server: Server) -> Response:
+async def share_scenario(at: Building, server: Server) -> Response:
     """A draft or a saved scenario as one file, with its map, its rules data and its hidden units."""
     return await scenario_download(server, at)
 
 
 @router.get("/tables/{table}/draft")
-async def get_draft(at: Seated) -> DraftState:
+async def get_draft(at: Building) -> DraftState:
     return state_of(at)
 
 
 @router.patch("/tables/{table}/draft", status_code=204)
-async def describe_draft(body: DraftChange, at: Seated, server: Server) -> None:
+async def describe_draft(body: DraftChange, at: Building, server: Server) -> None:
     await drafts.describe(server.hub, at.table, at.table.seats[at.actor.seat], body.name, body.briefing)
 
 
 @router.post("/tables/{table}/start")
-async def start_draft(at: Seated, server: Server, body: Starting | None = None) -> Made:
+async def start_draft(at: Building, server: Server, body: Starting | None = None) -> Made:
     """A new table, with new ids and the same players. A draft is then gone, and a saved scenario stays."""
     refereed = (body or Starting()).refereed
     return Made(id=await drafts.start(server.hub, at.table, at.table.seats[at.actor.seat], refereed=refereed))

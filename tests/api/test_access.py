@@ -1,4 +1,6 @@
 import re
+from collections import defaultdict
+from dataclasses import replace
 
 from tests.support.server import Bot
 
@@ -9,10 +11,10 @@ def operations(server):
 
 
 BODIES = {"name": "Name", "role": "player", "scenario": "kawana-duel", "side": "slammers", "allowed": True}
-BODIES |= {"kind": "ping", "points": [[1, 1]]}
+BODIES |= {"title": "Title", "kind": "ping", "points": [[1, 1]]}
 
 
-def statuses(server, bot, table):
+def statuses(server, bot, table, about="{"):
     """Every route about a campaign or a table, with a well-formed body."""
     schemas = server.http.get("/openapi.json").json()["components"]["schemas"]
     ids = {
@@ -21,13 +23,14 @@ def statuses(server, bot, table):
         "seat": table.spectator.bot.seat,
         "invite": table.gm.bot.post(f"{table.campaign.path}/invites", {})["id"],
     }
+    ids = defaultdict(lambda: "unknown", ids)
     found = {}
     for method, path, operation in operations(server):
-        if "{" in path:
+        if about in path:
             shape = re.search(r"schemas/(\w+)", str(operation.get("requestBody")))
             body = shape and {key: BODIES[key] for key in schemas[shape[1]].get("required", ())}
             body = {"type": "say", "text": "Hello"} if shape and shape[1] == "Command" else body
-            url = path.removeprefix("/api/v1").format(**ids)
+            url = path.removeprefix("/api/v1").format_map(ids)
             found[operation["operationId"]] = bot.request(method, url, body).status_code
     return found
 
@@ -46,7 +49,8 @@ def test_to_another_campaigns_gm_every_route_is_404_just_as_for_nothing(server, 
 
 def test_a_player_may_read_and_play_but_not_manage(server, table):
     found = statuses(server, table.players["slammers"].bot, table)
-    assert {found.pop(name) for name in ("restore_table", "restore_campaign", "purge_campaign")} == {404}
+    hidden = ("restore_table", "restore_campaign", "purge_campaign", "get_picture", "open_note", "get_note_picture")
+    assert {found.pop(name) for name in hidden} == {404}
     assert found.pop("get_report") == 409
     assert set(found.values()) == {200, 204, 403}
     assert {name for name, status in found.items() if status != 403} == {
@@ -54,8 +58,14 @@ def test_a_player_may_read_and_play_but_not_manage(server, table):
         *("list_table_seats", "list_seats", "list_tables", "post_choices", "list_routes", "get_recap"),
         *("list_missions", "download_missions", "consent_to_seat_change", "open_roster", "get_settlement"),
         *("list_binned_tables", "download_roster"),
-        *("get_replay", "post_signal"),
+        *("get_replay", "post_signal", "get_dashboard", "list_notes"),
     }
+
+
+def test_to_a_player_a_draft_is_404_on_every_route(server, table):
+    source = {"table": table.path.split("/")[-1]}
+    draft = replace(table, path="/tables/" + table.gm.bot.post(f"{table.campaign.path}/drafts", source)["id"])
+    assert set(statuses(server, table.players["slammers"].bot, draft, "/tables/{table}").values()) == {404}
 
 
 def test_only_the_host_makes_campaigns(table):
