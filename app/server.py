@@ -18,6 +18,7 @@ from app.api import (
     drafts,
     hand,
     keeping,
+    library,
     maps,
     missions,
     notes,
@@ -44,6 +45,7 @@ from app.web import (
     dashboard_pages,
     hand_pages,
     keeping_pages,
+    library_pages,
     note_pages,
     order_pages,
     overlay_pages,
@@ -102,6 +104,7 @@ def create_app(settings: Settings, database: Database, backups: Rotation | None)
         dashboard,
         orders,
         notes,
+        library,
     ):
         app.include_router(module.router, prefix="/api/v1")
     for module in (
@@ -119,6 +122,7 @@ def create_app(settings: Settings, database: Database, backups: Rotation | None)
         order_pages,
         thumbnails,
         note_pages,
+        library_pages,
     ):
         app.include_router(module.router, include_in_schema=False)
     app.mount("/static", GZipMiddleware(StaticFiles(directory=STATIC), compresslevel=6))

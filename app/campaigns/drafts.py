@@ -11,6 +11,7 @@ from sqlalchemy import Executable, delete, insert, literal, select, update
 from app.campaigns.campaigns import Membership
 from app.campaigns.size import require_room
 from app.ids import new_id
+from app.play.house_rules import rules_for
 from app.play.hub import Hub
 from app.play.seats import Seat, actor_for
 from app.play.table import LiveTable, load_state
@@ -82,10 +83,6 @@ def missing(table: LiveTable, seat: Seat) -> list[str]:
 # Where a draft comes from
 
 
-async def _rules(hub: Hub, member: Membership, ruleset: Ruleset[Any, Any], preset: referee.Preset, options: Any) -> Any:
-    return ruleset.rules(referee.choose_options(ruleset, preset, options))
-
-
 async def _set_out(
     member: Membership, board: Board[Any, Any], set_up: Callable[[Play[Any, Any]], None]
 ) -> list[Entity]:
@@ -101,7 +98,9 @@ async def blank(hub: Hub, member: Membership, game: str, preset: referee.Preset,
         others = ", ".join(key for key, each in WORKSHOPS.items() if each.ground)
         raise Unknown(f"A blank draft can be of: {others}. For any other game, begin from a scenario or a copy.")
     ruleset = games.RULESETS[game]
-    board = Board(ruleset, await _rules(hub, member, ruleset, preset, options), shop.ground, State())
+    board = Board(
+        ruleset, await rules_for(hub.database, member.campaign.id, ruleset, preset, options), shop.ground, State()
+    )
 
     def set_up(play: Play[Any, Any]) -> None:
         for side in SIDES:
@@ -117,7 +116,12 @@ async def blank(hub: Hub, member: Membership, game: str, preset: referee.Preset,
 async def shipped(hub: Hub, member: Membership, key: str, preset: referee.Preset, options: dict[str, bool]) -> Plan:
     member.require_gm()
     ruleset, scenario = games.find_scenario(key)
-    board = Board(ruleset, await _rules(hub, member, ruleset, preset, options), ruleset.terrain(key), State())
+    board = Board(
+        ruleset,
+        await rules_for(hub.database, member.campaign.id, ruleset, preset, options),
+        ruleset.terrain(key),
+        State(),
+    )
     entities = await _set_out(member, board, lambda play: referee.set_up(play, scenario))
     return Plan(
         name=scenario.name,

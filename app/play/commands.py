@@ -11,6 +11,7 @@ import orjson
 
 from app.ids import new_id
 from app.play.drafting import build, pin_changes
+from app.play.house_rules import apply_rules, require_playable
 from app.play.limits import Throttle
 from app.play.opening import new_commit, open_offshoot
 from app.play.seats import Seat
@@ -26,6 +27,7 @@ from app.rules.dice.roller import Dice
 from app.rules.draft import drafting
 from app.rules.entries import Entry, counted, readable
 from app.rules.game import Play
+from app.rules.house.command import ApplyRules
 from app.rules.lending import RosterCommand, seal
 from app.rules.offshoots import owed_to, send_back
 from app.rules.refusals import Malformed, Refusal
@@ -136,6 +138,8 @@ class CommandPath:
             roster = await held.also(partial(self._tables.roster, table.heading.campaign_id, table.seats[actor.seat]))
             plays = {table: _play(table, actor, command.faces), roster: _play(roster, roster.actor(actor.seat))}
             command.apply_to_both(plays[table], plays[roster], table.heading.id)
+            for each, play in plays.items():
+                require_playable(each, play)
         else:
             plays = {table: await _resolve(table, actor, command)}
             keep_for_undo(plays[table], command, table.version)
@@ -201,6 +205,8 @@ async def _resolve(table: LiveTable, actor: Actor, command: Command) -> Play[Any
         own_move = bool(actor.side and referee.actions(play.as_side(actor.side), Focus(bar=True)))
         command.settle(play, await table.history.days_still(opponents), own_move=own_move)
         referee.wind_up(play)
+    elif isinstance(command, ApplyRules):
+        await apply_rules(table, play, command)
     elif isinstance(command, DraftCommand):
         await build(table, play, command)
     elif command.slow:

@@ -14,8 +14,8 @@ from app.rules import referee
 from app.rules.codec import FORMAT
 from app.rules.game import Play
 from app.rules.games import RULESETS
-from app.rules.house.books import RULEBOOKS
 from app.rules.house.applying import Revision, require_needs, take_effect
+from app.rules.house.books import RULEBOOKS
 from app.rules.house.checking import NOT_SAVED
 from app.rules.house.command import ApplyRules
 from app.rules.house.edits import Edit, Edits, HouseRules

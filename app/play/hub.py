@@ -12,6 +12,7 @@ from sqlalchemy.exc import IntegrityError
 
 from app.ids import new_id
 from app.play.commands import CommandPath
+from app.play.house_rules import rules_for
 from app.play.limits import BURST_SECONDS, Throttle
 from app.play.news import News
 from app.play.opening import open_table
@@ -58,8 +59,8 @@ class Hub:
         refereed: bool = True,
     ) -> str:
         ruleset, scenario = game
-        chosen = referee.choose_options(ruleset, preset, options or {})
-        board = Board(ruleset, ruleset.rules(chosen), ruleset.terrain(scenario.id), State())
+        rules = await rules_for(self.database, campaign_id, ruleset, preset, options or {})
+        board = Board(ruleset, rules, ruleset.terrain(scenario.id), State())
         table_id = new_id()
         row = {"id": table_id, "campaign_id": campaign_id, "name": name or scenario.name, "scenario": scenario.id}
         opening = await open_table(
@@ -67,7 +68,7 @@ class Hub:
             board,
             actor_for(gm, (), None),
             row | {"refereed": refereed, "roster": game == ROSTER},
-            {"scenario": scenario.id, "options": chosen},
+            {"scenario": scenario.id, "preset": preset, "options": options or {}},
             partial(referee.set_up, scenario=scenario),
         )
         await self._committer.write_together([opening.commit], opening.rows)

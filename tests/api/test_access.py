@@ -11,7 +11,7 @@ def operations(server):
 
 
 BODIES = {"name": "Name", "role": "player", "scenario": "kawana-duel", "side": "slammers", "allowed": True}
-BODIES |= {"title": "Title", "kind": "ping", "points": [[1, 1]]}
+BODIES |= {"title": "Title", "value": {}, "kind": "ping", "points": [[1, 1]]}
 
 
 def statuses(server, bot, table, about="{"):
@@ -23,6 +23,7 @@ def statuses(server, bot, table, about="{"):
         "seat": table.spectator.bot.seat,
         "invite": table.gm.bot.post(f"{table.campaign.path}/invites", {})["id"],
     }
+    ids |= {"book": "traveller", "page": "checks", "shelf": "weapons", "key": "rifle"}
     ids = defaultdict(lambda: "unknown", ids)
     found = {}
     for method, path, operation in operations(server):
@@ -58,7 +59,7 @@ def test_a_player_may_read_and_play_but_not_manage(server, table):
         *("list_table_seats", "list_seats", "list_tables", "post_choices", "list_routes", "get_recap"),
         *("list_missions", "download_missions", "consent_to_seat_change", "open_roster", "get_settlement"),
         *("list_binned_tables", "download_roster"),
-        *("get_replay", "post_signal", "get_dashboard", "list_notes"),
+        *("get_replay", "post_signal", "get_dashboard", "list_notes", "read_table_rules"),
     }
 
 

@@ -30,6 +30,7 @@ from app.campaigns.campaigns import Membership
 from app.campaigns.maps import picture_bytes
 from app.campaigns.size import require_room
 from app.campaigns.unrefereed import GUARDED
+from app.play.house_rules import house_rules_of
 from app.rules.table import PINNED
 from app.store.database import AnyRow, Database
 from app.store.schema import commits, documents, entries, maps, notes, seats, sittings, tables
@@ -73,6 +74,7 @@ async def manifest_of(database: Database, member: Membership) -> Manifest:
         seats=[SeatRecord(**row._asdict()) for row in people],
         tables=[TableRecord(**row._asdict(), sides=sides[row.id]) for row in listed if not row.reason],
         maps=[MapRecord(name=name, layout=orjson.loads(layout)) for name, layout in uploaded],
+        house_rules=dict((await house_rules_of(database, member.campaign.id)).edits),
         left_out=[LeftOut(**row._asdict()) for row in listed if row.reason],
     )
 

@@ -15,6 +15,7 @@ from app.campaigns.archive.layout import LeftOut, Manifest
 from app.campaigns.archive.reader import Batch, CampaignFile
 from app.campaigns.tokens import Caller
 from app.ids import new_id
+from app.play.house_rules import first_row
 from app.rules.refusals import Forbidden
 from app.store.database import Database, driver
 from app.store.disk import Disk
@@ -59,6 +60,7 @@ async def import_campaign(
 
 async def _add_campaign(connection: AsyncConnection, manifest: Manifest, host: Caller) -> None:
     await connection.execute(insert(campaigns).values(id=manifest.id, name=manifest.name, imported=func.now()))
+    await connection.execute(first_row(manifest.id, manifest.house_rules))
     own, holders = {"campaign_id": manifest.id}, {manifest.exporter: host.person_id}
     rows: dict[Table, list[dict[str, Any]]] = {
         seats: [seat.model_dump() | own | {"person_id": holders.get(seat.id)} for seat in manifest.seats],

@@ -20,6 +20,7 @@ from app.play.seats import Role
 from app.rules.command import Id
 from app.rules.entries import Entry
 from app.rules.geometry.picture import Digest
+from app.rules.house.edits import Edit
 
 KIND = "sandtable-campaign"
 VERSION = 1
@@ -88,6 +89,8 @@ class Manifest(BaseModel):
     tables: list[TableRecord]
     left_out: list[LeftOut]
     maps: list[MapRecord]
+    house_rules: dict[str, Edit]
+    """And the library."""
 
     @property
     def ids(self) -> list[str]:

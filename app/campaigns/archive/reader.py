@@ -22,6 +22,7 @@ from app.campaigns.archive.layout import (
 )
 from app.campaigns.archive.maps import unpacked
 from app.ids import new_id
+from app.play.house_rules import imported
 from app.play.limits import CAMPAIGN_BYTES, UPLOAD_HEADROOM, TooLarge, in_units
 from app.play.table import SNAPSHOT_EVERY
 from app.rules.building.shops import WORKSHOPS
@@ -73,6 +74,7 @@ class CampaignFile:
         for table in self.manifest.tables:
             if table.ruleset not in RULESETS:
                 raise Malformed(f"{table.name} is a game of {table.ruleset}, which this Sandtable lacks: upgrade it.")
+        self.manifest.house_rules = imported(self.manifest.house_rules)
         self._pinned: set[tuple[str, Any]] = set()
 
     def _renamed(self, text: bytes) -> bytes:
