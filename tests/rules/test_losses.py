@@ -1,7 +1,10 @@
 """Each game's losses, from two views of it."""
 
+from collections import Counter
+
 import pytest
 
+from app.rules.goss.hits import Struck, _suffer
 from app.rules.losses import Witnessed
 from tests.support.sandbox import GM, Sandbox, player
 
@@ -11,7 +14,7 @@ def losses(game, change, actor=GM):
     change()
     end = game.view(actor)
     first, last = end["units"] | start["units"], start["units"] | end["units"]
-    seen = Witnessed(start=start, end=end, first_seen=first, last_seen=last, log=[])
+    seen = Witnessed(start=start, end=end, first_seen=first, last_seen=last, log=game.log(actor))
     return sorted((loss["name"], loss["fate"], loss["out"]) for loss in game.board.ruleset.losses(seen))
 
 
@@ -49,15 +52,21 @@ def test_crucible():
 def test_in_goss_an_enemy_that_is_gone_is_not_known_to_be_destroyed():
     game = Sandbox.of("first-fire-mission")
     actor = player(game.sides[0])
-    own, weakened, *_ = units(game, actor, side=game.sides[0], steps=3)
+    own, weakened, removed, *_ = units(game, actor, side=game.sides[0], steps=3)
     enemy, *_ = units(game, actor, side=game.sides[1])
 
     def hit():
-        game.board.state.apply({own.id: None, enemy.id: None})
+        play = game.play(GM)
+        struck = Struck(
+            id="", question="", seen_by=(), side=own.side, at=own.position, units=(own.id,), hits=3, missions=()
+        )
+        _suffer(play, struck, Counter({own.id: 3}), 0)
+        game.commit(play)
+        game.board.state.apply({removed.id: None, enemy.id: None})
         game.edit(weakened.id, steps=1)
 
     expected = [(own.name, "destroyed", True), (weakened.name, "1 of 3 steps left", False)]
-    assert losses(game, hit, actor) == sorted(expected)
+    assert losses(game, hit, actor) == sorted([*expected, (removed.name, "taken off the map", False)])
 
 
 def test_a_skirmish():
