@@ -1,10 +1,13 @@
 """Building a battle of The Crucible."""
 
+from dataclasses import replace
+
 from app.rules.building.workshop import Brush, Workshop, measured_brushes
 from app.rules.crucible.posts import TakePost
 from app.rules.crucible.tables import Battle, Battling, Rules
 from app.rules.crucible.turn import Turn
 from app.rules.geometry.measured import MeasuredMap
+from app.rules.table import Side
 from app.rules.traveller.overrides import PlayCharacter
 
 TURNS = 8
@@ -17,6 +20,8 @@ class CrucibleWorkshop(Workshop[Rules, MeasuredMap]):
 
     def blank(self, play: Battling) -> None:
         play.put(Turn(turns=TURNS, leadership="points" if play.rules.options.leadership_orders else "activations"))
+        for side in play.all(Side):
+            play.put(replace(side, strength=0))
 
     def begin(self, play: Battling) -> None:
         play.carry_on()
