@@ -15,6 +15,7 @@ from app.play.hub import Hub
 from app.play.seats import OWN_SIDE, Role, Seat, actor_for
 from app.play.summaries import Summary, stored_summaries, summary_of
 from app.rules.games import RULESETS
+from app.rules.orders.columns import musters
 from app.rules.refusals import Unknown
 from app.rules.ruleset import Ruleset
 from app.rules.standing import Standing
@@ -51,6 +52,8 @@ class Encounter:
     game: str
     status: Status
     refereed: bool
+    musters: bool
+    """An order of battle can be imported there."""
     map: str
     """It changes when the terrain does."""
     clock: str
@@ -121,6 +124,7 @@ class _Listed:
             game=RULESETS[row.ruleset].name,
             status="finished" if now.finished else "playing" if playing else row.stage,
             refereed=row.refereed,
+            musters=row.refereed and not now.finished and musters(RULESETS[row.ruleset]),
             map=summary.terrain,
             clock=now.clock,
             progress=round(now.progress, 3),

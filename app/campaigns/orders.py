@@ -8,7 +8,7 @@ from typing import TypeVar
 from app.play.hub import Hub
 from app.play.spreadsheets import read_sheets, safe_csv
 from app.play.table import LiveTable
-from app.rules.orders.columns import Vocabulary
+from app.rules.orders.columns import Vocabulary, musters
 from app.rules.orders.example import example
 from app.rules.orders.reading import Order, OrderReport
 from app.rules.refusals import Refusal
@@ -27,7 +27,7 @@ class Muster:
         game.require_umpire("import an order of battle")
         if game.finished:
             raise Refusal("This game is finished.")
-        if not self._words().patterns:
+        if not musters(self.table.board.ruleset):
             raise Refusal("This game has no units to add.")
 
     def _words(self) -> Vocabulary:

@@ -1,5 +1,6 @@
-"""A campaign's page: its tables, its people and their links."""
+"""What is posted from a campaign's page: new tables, and its people, their links and their tokens."""
 
+from collections.abc import AsyncIterator
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response
@@ -7,8 +8,8 @@ from pydantic import AfterValidator
 
 from app.addresses import is_local, origin
 from app.api.access import Parts, Server
+from app.api.campaigns import stirring
 from app.campaigns import campaigns, invites, seating
-from app.campaigns.bin import binned_tables
 from app.campaigns.campaigns import Membership
 from app.campaigns.names import Name
 from app.campaigns.size import require_room
@@ -25,8 +26,9 @@ Word = Annotated[str, Form(pattern=r"^[\w-]{1,64}$")]
 MaybeWord = Annotated[str | None, Form(pattern=r"^[\w-]{1,64}$")]
 
 
-async def member(campaign: str, server: Server, person: Person) -> Membership:
-    return await campaigns.membership(server.database, person, campaign)
+async def member(request: Request, campaign: str, server: Server, person: Person) -> AsyncIterator[Membership]:
+    with stirring(request, server, await campaigns.membership(server.database, person, campaign)) as found:
+        yield found
 
 
 Member = Annotated[Membership, Depends(member)]
@@ -36,26 +38,6 @@ Member = Annotated[Membership, Depends(member)]
 async def create_campaign(request: Request, name: Annotated[Name, Form()], server: Server, person: Person) -> Response:
     campaign_id, _ = await campaigns.create_campaign(server.database, person, name)
     return go(request, f"/campaigns/{campaign_id}")
-
-
-async def _people(server: Parts, member: Membership) -> dict[str, object]:
-    open_invites = await invites.invites_of(server.database, member) if member.seat.role == "gm" else []
-    online, vacant = server.hub.online(member.campaign.id), await seating.vacant_seats(server.database, member)
-    return {"member": member, "online": online, "vacant": vacant, "invites": open_invites}
-
-
-@router.get("/{campaign}")
-async def show_campaign(server: Server, member: Member, person: Person) -> Response:
-    tables = await campaigns.tables_of(server.database, member)
-    people, binned = await _people(server, member), await binned_tables(server.database, member)
-    return page(
-        "campaign/page.html", person=person, tables=tables, binned=binned, scenarios=games.scenarios(), **people
-    )
-
-
-@router.get("/{campaign}/people")
-async def show_people(server: Server, member: Member) -> Response:
-    return page("campaign/people.html", **await _people(server, member))
 
 
 @router.post("/{campaign}/roster")
@@ -69,6 +51,7 @@ async def create_table(
     scenario: Word,
     server: Server,
     member: Member,
+    name: Annotated[Name | None, Form()] = None,
     option: Annotated[tuple[Id, ...], Form()] = (),
     unrefereed: Annotated[bool, Form()] = False,
 ) -> Response:
@@ -77,7 +60,9 @@ async def create_table(
     await require_room(server.database, member.campaign.id)
     game = ruleset, _ = games.find_scenario(scenario)
     options = {key: key in option for key in ruleset.options}
-    table_id = await server.hub.create(member.campaign.id, member.seat, game, options=options, refereed=not unrefereed)
+    table_id = await server.hub.create(
+        member.campaign.id, member.seat, game, name, options=options, refereed=not unrefereed
+    )
     return go(request, f"/tables/{table_id}#people")
 
 
@@ -115,10 +100,9 @@ async def create_invite(
     return await _made_link(server, member, address, path, f"{about}, within {invites.LIFETIME.days} days.")
 
 
-@router.delete("/{campaign}/invites/{invite}")
-async def withdraw_invite(request: Request, invite: str, server: Server, member: Member) -> Response:
+@router.delete("/{campaign}/invites/{invite}", status_code=204)
+async def withdraw_invite(invite: str, server: Server, member: Member) -> None:
     await invites.withdraw(server.database, member, invite)
-    return go(request, f"/campaigns/{member.campaign.id}")
 
 
 @router.get("/{campaign}/seats/{seat}/reissue")
@@ -133,15 +117,41 @@ async def reissue_seat(seat: str, address: Address, server: Server, member: Memb
     return await _made_link(server, member, address, f"/link/{secret}", "It works once. Send it to that person alone.")
 
 
-@router.post("/{campaign}/seats/{seat}/role")
-async def change_role(
-    request: Request, seat: str, role: Annotated[Role, Form()], server: Server, member: Member
-) -> Response:
+@router.post("/{campaign}/seats/{seat}/role", status_code=204)
+async def change_role(seat: str, role: Annotated[Role, Form()], server: Server, member: Member) -> None:
     await seating.change_role(server.hub, member, seat, role)
-    return go(request, f"/campaigns/{member.campaign.id}")
 
 
-@router.delete("/{campaign}/seats/{seat}")
-async def revoke_seat(request: Request, seat: str, server: Server, member: Member) -> Response:
+@router.delete("/{campaign}/seats/{seat}", status_code=204)
+async def revoke_seat(seat: str, server: Server, member: Member) -> None:
     await seating.revoke(server.hub, member, seat)
-    return go(request, f"/campaigns/{member.campaign.id}")
+
+
+@router.get("/{campaign}/bots/new")
+async def bot_form(member: Member) -> Response:
+    member.require_gm()
+    return page("campaign/bot_form.html", member=member)
+
+
+def _made_token(request: Request, server: Parts, member: Membership, name: str, token: str) -> Response:
+    address = server.settings.public_url or own_address(request)
+    return page("campaign/made_token.html", member=member, name=name, token=token, address=address)
+
+
+@router.post("/{campaign}/bots")
+async def add_bot(
+    request: Request, name: Annotated[Name, Form()], role: Annotated[Role, Form()], server: Server, member: Member
+) -> Response:
+    _, token = await seating.add_seat(server.hub, member, name, role)
+    return _made_token(request, server, member, name, token)
+
+
+@router.post("/{campaign}/seats/{seat}/token")
+async def reissue_token(request: Request, seat: str, server: Server, member: Member) -> Response:
+    token = await seating.reissue(server.hub, member, seat, "api")
+    return _made_token(request, server, member, member.other(seat).name, token)
+
+
+@router.delete("/{campaign}/token", status_code=204)
+async def revoke_own_token(server: Server, member: Member) -> None:
+    await seating.revoke_own_token(server.hub, member)

@@ -26,7 +26,7 @@ customElements.define(
       const answer = await fetch(source).catch(() => null);
       const drawing = answer?.ok && (await answer.text());
       if (!drawing || source !== this.getAttribute("src")) return;
-      this.#root.innerHTML = drawing;
+      this.#root.innerHTML = drawing.replace(/href="\/pictures\/\w+/, "$&?size=thumbnail");
       const map = this.#root.querySelector("#map");
       map.firstElementChild.setAttribute("preserveAspectRatio", "xMidYMid slice");
       // Before its styles come, a map is black.

@@ -36,7 +36,8 @@ def test_a_campaign_is_exported_deleted_imported_and_its_player_invited_back(ser
     exported = download.value.path().read_bytes()
     button(host, "Close").click()
 
-    host.locator("#table-" + table.path.split("/")[-1]).get_by_role("button").click()
+    host.get_by_label("More for The Kawana duel").click()
+    button(host, "Delete").click()
     expect(ada.get_by_text("the table has been deleted")).to_be_visible()
     button(host, "Bring back").click()
     expect(host.locator("#bin")).to_have_count(0)

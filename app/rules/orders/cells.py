@@ -13,6 +13,11 @@ YES = frozenset({"yes", "y", "true", "t", "1", "x", "✓", "✔", "on", "hidden"
 NO = frozenset({"no", "n", "false", "f", "0", "off", "visible", "falsch", "faux", "nein", "non"})
 BLANK = frozenset({"", "-", "–", "—", "n/a", "na", "null"})
 
+FAILED = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
+"""What a formula that went wrong leaves."""
+DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}.*|[0-9]{1,2}-[A-Z][a-z]{2}|[A-Z][a-z]{2}-[0-9]{2}")
+"""What a spreadsheet makes of a name such as 2/8."""
+
 _NUMBER = r"[-+]?(?:[0-9]{1,9}(?:[.,][0-9]{0,20})?|[.,][0-9]{1,20})"
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}(?:[,.' ][0-9]{3})+")
 _PAIR = re.compile(r"[(\[]?(.+?)(?: ?[;/] ?|, | )(.+?)[)\]]?|[(\[]?([^,]+),([^,]+?)[)\]]?")
@@ -42,8 +47,16 @@ def by_any_name(labels: Mapping[str, str]) -> dict[str, str]:
     return {folded(key): key for key in labels} | {name: keys[0] for name, keys in sharing.items() if not keys[1:]}
 
 
+def _figures(cell: str) -> str:
+    """With plain digits and signs, and no exponent."""
+    text = unicodedata.normalize("NFKC", cell).replace("−", "-")
+    if re.fullmatch(r"-?[0-9](?:[.,][0-9]{1,17})?[eE][-+]0?[0-9]", text):
+        return f"{float(text.replace(',', '.')):.4f}".removesuffix(".0000")
+    return text
+
+
 def whole(label: str, cell: str, least: int, most: int) -> int:
-    found = re.fullmatch(r"([-+]?[0-9]{1,9})(?:[.,]0{0,2})?", cell.replace("−", "-"))
+    found = re.fullmatch(r"([-+]?[0-9]{1,9})(?:[.,]0{0,2})?", _figures(cell))
     if not found or not least <= int(found[1]) <= most:
         raise Malformed(f"{label} must be a whole number from {least} to {most}, not {quoted(cell)}.")
     return int(found[1])
@@ -70,7 +83,7 @@ def setting(dial: Dial, cell: str) -> Setting:
 
 def hex_label(grid: HexGrid, cell: str) -> str:
     """A spreadsheet drops the zero from 0304, and may give it decimals or a comma."""
-    part = f"([0-9]{{1,{grid.digits}}})"
+    part, cell = f"([0-9]{{1,{grid.digits}}})", _figures(cell)
     if pair := re.fullmatch(rf"{part}([-.,/: ]|, ){part}", cell):
         if pair[2] in ".," and len(pair[3]) < grid.digits:
             raise Malformed(f"{quoted(cell)} may have lost a zero. Write a hex as {max(grid.axial)} is written.")
@@ -82,7 +95,7 @@ def hex_label(grid: HexGrid, cell: str) -> str:
 
 
 def distance(label: str, cell: str, most: float) -> float:
-    text = re.sub(r" ?[ck]?m$", "", cell)
+    text = _figures(re.sub(r" ?c?m$", "", cell))
     if _GROUPED.fullmatch(text):
         grouped = int(re.sub("[^0-9]", "", text))
         if not re.fullmatch(_NUMBER, text):

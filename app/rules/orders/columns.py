@@ -13,7 +13,7 @@ from app.rules.game import Game, Play
 from app.rules.geometry.hexmap import HexMap
 from app.rules.hand.adding import rehearsal
 from app.rules.hand.dials import Dial, words
-from app.rules.hand.protocol import Recruit, Seats, hand_of, side_names
+from app.rules.hand.protocol import Hand, Handled, Recruit, Seats, hand_of, side_names
 from app.rules.orders.cells import by_any_name, folded
 from app.rules.refusals import Refusal
 from app.rules.state import Entity
@@ -48,6 +48,11 @@ class Choice(TypedDict):
     value: str
     label: str
     heading: str
+
+
+def musters(ruleset: object) -> bool:
+    """Whether the game has units to add at all."""
+    return isinstance(ruleset, Handled) and type(ruleset.hand).catalogue is not Hand.catalogue
 
 
 class Vocabulary:

@@ -145,6 +145,9 @@ class Order:
                     Remark(where=f"Row {number}", detail=f"Skipped: {quoted(filled[0])} is no unit.")
                 )
                 continue
+            if cells.DATE.fullmatch(name := said.get("name", "")):
+                detail = f"The name {quoted(name)} looks like a date. Format that column as text, and type it again."
+                report["notes"].append(Remark(where=f"Row {number}", detail=detail))
             line = Line(row=number, unit={})
             faults = self._fill(line["unit"], said)
             if width and len(row) > len(self._headings) and any(row[width:]) and max(self._fields, default=0) < width:
@@ -168,7 +171,7 @@ class Order:
         if "kind" not in self._fields.values() or folded(said.get("kind", "")) in self._words.known["kind"]:
             return False
         alone = len(filled) == 1 and len(self._fields) > 2
-        return alone or filled[0].startswith("#") or folded(filled[0]) in ("total", "totals", "subtotal", "grandtotal")
+        return alone or filled[0].startswith("# ") or folded(filled[0]) in ("total", "totals", "subtotal", "grandtotal")
 
     @cached_property
     def _answered(self) -> dict[tuple[str, str], str]:
@@ -228,7 +231,7 @@ class Order:
         if field == "arrives":
             turn = cell.casefold().removeprefix(self._words.hand.turn_word).strip()
             return cells.whole(f"The {self._words.hand.turn_word} of its arrival", turn, 0, LAST_TURN)
-        if len(cell) > LONGEST_NAME or min(cell) < " ":
+        if len(cell) > LONGEST_NAME or min(cell) < " " or cells.FAILED.fullmatch(cell):
             raise Malformed(f"{quoted(cell)} cannot be a name, which has up to {LONGEST_NAME} plain characters.")
         return cell
 

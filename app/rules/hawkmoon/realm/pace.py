@@ -13,6 +13,6 @@ def standing(seen: Glance) -> Standing:
     else:
         played = (nation for nation in seen.all(Nation) if nation["played"])
         late = [each["key"] for each in played if not (each["ready"] or each["steward"] or each["resigned"])]
-        news = "Orders." if late else "The calendar waits for a side to be ready."
+        news = "Orders for the months ahead." if late else "The calendar waits for a side to be ready."
     waits = tuple(map(Wait, sorted(set(late))))
     return Standing(clock=calendar.date(), progress=calendar.month / max(1, calendar.end), news=news, waits=waits)
