@@ -15,7 +15,7 @@ def test_drawing_pinging_and_measuring_and_then_looking_back(table, join):
     ours = join(table, "Sam", "slammers")
     theirs = join(table, "Nat", "nationals", viewport={"width": 390, "height": 850}, has_touch=True)
 
-    button(ours, "Draw").click()
+    button(ours, "Sketch").click()
     stroke(ours, (500, 300), (560, 250), (620, 330))
     expect(ours.locator(".drawing.private")).to_have_count(1)
     button(ours, "Arrow").click()
@@ -27,7 +27,7 @@ def test_drawing_pinging_and_measuring_and_then_looking_back(table, join):
     expect(theirs.locator(".drawing")).to_have_count(1)
     ours.reload()
     expect(ours.locator(".drawing")).to_have_count(2)
-    button(ours, "Draw").click()
+    button(ours, "Sketch").click()
     button(ours, "Erase").click()
     ours.mouse.click(560, 252)
     expect(ours.locator(".drawing.private")).to_have_count(0)
