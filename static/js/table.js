@@ -1,15 +1,13 @@
 // The table page: what pointing and keys mean.
-import "./arrivals.js";
 import { closeCard, offerPoint, showHex } from "./card.js";
 import "./connection.js";
 import "./dialogs.js";
 import { $, on } from "./dom.js";
+import "./hand.js";
 import { grid, hexAt } from "./hexes.js";
 import { onPoint } from "./map.js";
 import { closeRecap } from "./panels.js";
 import { toolPoint, use } from "./tools.js";
-
-if ("umpire" in $("#table").dataset) import("./hand.js");
 
 const TYPING_MS = 1000;
 const title = document.title;

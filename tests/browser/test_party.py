@@ -15,7 +15,9 @@ def take(page, name):
 
 
 def gm_tool(page, title):
-    button(page, "GM").click()
+    if not page.locator("#hand").is_visible():
+        button(page, "GM").click()
+    button(page, "More", "#hand").click()
     tool = page.locator("details.tool", has_text=title)
     tool.locator("summary").click()
     return tool
@@ -58,8 +60,11 @@ def test_a_gm_and_two_players_in_one_tank(table, join):
     confirm(ada)
     expect(ben.locator(".figure", has_text="Hans Wager")).to_be_visible()
 
-    gm_tool(gail, "Add from the library").get_by_label("Name").fill("Blue Four")
-    button(gail, "Choose where on the map").click()
+    button(gail, "GM").click()
+    button(gail, "Add", "#hand").click()
+    gail.get_by_text("Name, number").click()
+    gail.get_by_label("Name", exact=True).fill("Blue Four")
+    gail.locator("[data-kind]").first.click()
     point_at(gail, 700, 600)
     expect(token(ada, "Blue Four")).to_have_attribute("transform", re.compile(r"\((69|70)\d.*,(59|60)\d"))
 
