@@ -138,10 +138,17 @@ function begin() {
   nib = null;
   $("#nib").removeAttribute("transform");
   table.dataset.inking = mode() ?? "";
-  if (mode()) $("#hint").textContent = HINTS[mode()];
   for (const button of document.querySelectorAll("#ink-tools [data-shape]")) button.ariaPressed = button.dataset.shape === shape;
 }
 
-new MutationObserver(begin).observe(table, { attributeFilter: ["data-using"] });
-on("click", "#ink-tools [data-shape]", (button) => begin((shape = button.dataset.shape)));
+function refresh() {
+  if (table.dataset.inking !== (mode() ?? "")) begin();
+  if (mode()) $("#hint").textContent = HINTS[mode()];
+}
+
+new MutationObserver(refresh).observe(table, { attributeFilter: ["data-using"] });
+on("click", "#ink-tools [data-shape]", (button) => {
+  shape = button.dataset.shape;
+  refresh();
+});
 on("change", "#ruler-to", () => measure(measured));

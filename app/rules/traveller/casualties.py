@@ -14,6 +14,8 @@ def losses(seen: Witnessed) -> Iterator[Loss]:
             fate, out = unit["condition"], True
         else:
             hurt = [track for track in ("hull", "structure") if unit[track]["now"] < before[track]["now"]]
-            fate, out = ", ".join(f"{track} {unit[track]['now']} of {unit[track]['full']}" for track in hurt), False
+            harm = [f"{track} {unit[track]['now']} of {unit[track]['full']}" for track in hurt]
+            parts = [part for name, part in unit["damage"].items() if part != before["damage"].get(name)]
+            fate, out = ", ".join([*harm, *(f"{part['name'].lower()} hit" for part in parts)]), False
         if fate:
             yield Loss(side=unit["side"], name=unit["name"], fate=fate, out=out)
