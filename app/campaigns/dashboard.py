@@ -149,6 +149,8 @@ async def terrain_of(hub: Hub, member: Membership, table_id: str) -> tuple[Rules
     if table := hub.in_memory(member.campaign.id).get(table_id):
         return ruleset, table.board.terrain
     summary = (await stored_summaries(hub.database, [table_id]))[table_id]
+    if not summary.terrain:
+        raise Unknown("That table's map could not be read.")
     return ruleset, await Documents(hub.database).get(ruleset.terrain_type, summary.terrain)
 
 
@@ -207,7 +209,7 @@ class Overview:
     def _take_in(self, key: str, summary: Summary, online: set[str]) -> None:
         listed, me = self._listed[key], self.member.seat
         if listed.row.roster:
-            party = replace(me, side=next(iter(summary.sides)) if me.role == "player" else None)
+            party = replace(me, side=next(iter(summary.sides), None) if me.role == "player" else None)
             self._rest = replace(self._rest, roster=_Listed(listed.row, {me.id: party}).standing(summary, me.id).news)
         else:
             self._encounters[key] = listed.encounter(summary, me.id, online)

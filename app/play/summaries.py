@@ -13,6 +13,7 @@ from app.play.seats import NO_SIDE
 from app.play.table import LiveTable, load_state, unveiled
 from app.rules.audience import REFEREE, Audience
 from app.rules.codec import adapter
+from app.rules.draft import DRAFT
 from app.rules.games import RULESETS
 from app.rules.ruleset import Ruleset
 from app.rules.standing import Glance, Standing, standing
@@ -21,6 +22,9 @@ from app.rules.table import Pinned, Side
 from app.store.database import Database
 from app.store.history import History
 from app.store.schema import commits, summaries, tables
+
+UNREAD = Standing(news="How it stands could not be read.")
+"""One table's fault must not keep anyone from the campaign's page."""
 
 logger = logging.getLogger(__name__)
 
@@ -39,14 +43,19 @@ class Summary:
     standings: dict[str, Standing]
 
     def seen_by(self, audience: Audience) -> Standing:
-        return self.standings[_key(audience)]
+        return self.standings.get(_key(audience), UNREAD)
 
 
 def summarise(ruleset: Ruleset[Any, Any], state: State) -> Summary:
     names = {side.id: side.name for side in sorted(state.all(Side), key=lambda side: side.order)}
     sides, [pinned] = tuple(names), state.all(Pinned)
     audiences = (REFEREE, *map(Audience.of, (sides, (*sides, NO_SIDE), *zip(sides, strict=True))))
-    standings = {_key(audience): standing(ruleset, Glance(state, audience), sides) for audience in audiences}
+    standings = {}
+    try:
+        for audience in () if DRAFT in state.entities else audiences:
+            standings[_key(audience)] = standing(ruleset, Glance(state, audience), sides)
+    except Exception:
+        logger.exception("Could not say how a game of %s stands", ruleset.id)
     return Summary(sides=names, terrain=pinned.terrain, unveiled=unveiled(state), standings=standings)
 
 
@@ -91,10 +100,18 @@ async def stored_summaries(database: Database, table_ids: Collection[str]) -> Ma
     listed = select(tables.c.id, tables.c.ruleset, summaries.c.body).select_from(tables.outerjoin(summaries, current))
     found = {}
     for row in await database.all(listed.where(tables.c.id.in_(table_ids))) if table_ids else ():
-        if row.body:
-            found[row.id] = adapter(Summary).validate_json(row.body)
-        else:
-            loaded = await load_state(History(database, row.id), RULESETS[row.ruleset])
-            found[row.id] = summarise(RULESETS[row.ruleset], loaded.state)
-            await _store(database, row.id, loaded.version, found[row.id])
+        found[row.id] = (
+            adapter(Summary).validate_json(row.body) if row.body else await _afresh(database, row.id, row.ruleset)
+        )
     return found
+
+
+async def _afresh(database: Database, table_id: str, game: str) -> Summary:
+    try:
+        loaded = await load_state(History(database, table_id), RULESETS[game])
+    except (LookupError, ValueError):
+        logger.exception("Could not read table %s", table_id)
+        return Summary(sides={}, terrain="", unveiled=False, standings={})
+    summary = summarise(RULESETS[game], loaded.state)
+    await _store(database, table_id, loaded.version, summary)
+    return summary

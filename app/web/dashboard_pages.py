@@ -9,6 +9,7 @@ from app.api.access import Server
 from app.api.dashboard import serve_dashboard
 from app.campaigns.campaigns import Membership, membership
 from app.campaigns.dashboard import Dashboard, Overview
+from app.play.house_rules import option_defaults
 from app.rules import games
 from app.web.campaign_pages import Member
 from app.web.rendering import page, render
@@ -35,7 +36,7 @@ async def choose_scenario(server: Server, member: Member) -> Response:
 async def table_form(scenario: str, server: Server, member: Member) -> Response:
     member.require_gm()
     ruleset, found = games.find_scenario(scenario)
-    usual: dict[str, bool] = {}
+    usual = (await option_defaults(server.database, member.campaign.id)).get(ruleset.id, {})
     return page("campaign/table_form.html", member=member, ruleset=ruleset, scenario=found, usual=usual)
 
 

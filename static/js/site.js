@@ -32,13 +32,13 @@ on("click", "#order [type=file]", (input) => {
   $("#add-order")?.toggleAttribute("disabled", true);
 });
 
-// An order of battle's columns are guessed afresh for another file, sheet or row of headings, and no two hold one thing.
-const STALE = { file: /^(column\.|heading_row$|sheet$)/, sheet: /^(column\.|heading_row$)/, heading_row: /^column\./ };
+// An order of battle's headings are looked for afresh in another file or sheet, and no two columns hold one thing.
+const STALE = { file: ["sheet", "heading_row"], sheet: ["heading_row"] };
 on("htmx:config:request", "#order [data-preview]", (_, event) => {
   const { request, sourceEvent } = event.detail.ctx;
   const { name, value } = sourceEvent.target;
   for (const [other, said] of [...request.body]) {
-    if (STALE[name]?.test(other)) request.body.delete(other);
+    if (STALE[name]?.includes(other)) request.body.delete(other);
     else if (name.startsWith("column.") && other.startsWith("column.") && other !== name && said === value) request.body.set(other, "");
   }
 });

@@ -56,6 +56,8 @@ class OrderReport(Report):
     heading_row: int
     first_rows: list[int]
     """Those that could be the row of headings."""
+    headings: str
+    """Sent back as an answer, it voids those about columns should the headings have changed."""
     columns: list[Column]
     fields: list[Choice]
     words: list[Word]
@@ -87,6 +89,7 @@ class Order:
             sheet=name,
             heading_row=top,
             first_rows=[number for number, _ in rows[:HEADINGS_WITHIN]],
+            headings="",
             columns=[],
             fields=words.fields,
             words=[],
@@ -104,7 +107,9 @@ class Order:
 
     def _match(self, rows: Sequence[Row]) -> dict[int, str]:
         labels = {each["value"]: each["label"] for each in self._words.fields}
-        given = {key: field for key, field in self._answers.items() if key.startswith("column.")}
+        self.report["headings"] = "|".join(each[:80] for each in self._headings)
+        same = self._answers.get("headings") in (None, self.report["headings"])
+        given = {key: field for key, field in self._answers.items() if key.startswith("column.") and same}
         guessed = self._words.by_content(rows, self._words.guess(self._headings))
         fields: dict[int, str] = {}
         for place in range(max((len(each) for each in (self._headings, *(row for _, row in rows))), default=0)):
