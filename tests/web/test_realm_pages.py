@@ -49,3 +49,22 @@ def test_the_dialogs_open_in_mid_game_and_tell_a_rival_nothing_secret(server):
     for outsider in (Visitor.playing(table, "hermit"), Visitor.invited(table.campaign, "Otto")):
         shown = follow(outsider, table, start, 50)
         assert not any(secret in shown for secret in secrets)
+
+
+def test_the_page_says_when_a_service_is_wanted_and_how_to_begin_with_no_referee(server):
+    table = server.table("tragic-europe")
+    view = table.gm.view()
+    [copper] = [key for key, each in view["deposits"].items() if (each["land"], each["name"]) == ("france", "Copper")]
+    table.players["germania"].do(
+        {"type": "offer", "to": "france", "take": {"deposits": [copper]}, "give": {"gold": 50}}
+    )
+    table.players["germania"].do({"type": "begin", "device": "cold-cannon"})
+    table.gm.do({"type": "run_calendar", "wait": 45, "faces": [100, 6]})
+    assert "Your work is halted" in Visitor.playing(table, "germania").get(table.path).text
+    assert "is halted" not in Visitor.playing(table, "muskovia").get(table.path).text
+
+    campaign = table.campaign
+    key = campaign.gm.post(f"{campaign.path}/tables", {"scenario": "tragic-europe", "refereed": False})["id"]
+    gerda = Visitor.invited(campaign, "Gerda", table=key, side="germania")
+    gerda.post(f"/tables/{key}/commands", data={"command": json.dumps({"type": "ready"})})
+    assert gerda.get(f"/tables/{key}").text.count("begin_without") == 3

@@ -28,9 +28,9 @@ class Land:
     outlines: tuple[Line, ...]
     neighbours: tuple[str, ...]
 
-    @cached_property
-    def shape(self) -> BaseGeometry:
-        return shapely.MultiPolygon([shapely.Polygon(outline) for outline in self.outlines])
+    def holds(self, point: Point) -> bool:
+        """It keeps no shape: `contains_xy` prepares one, and two threads in a prepared shape crash the process."""
+        return any(shapely.contains_xy(shapely.Polygon(outline), *point) for outline in self.outlines)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,7 +62,7 @@ class Atlas:
         return position
 
     def land_at(self, point: Point) -> str | None:
-        return next((key for key, land in self.lands.items() if shapely.contains_xy(land.shape, *point)), None)
+        return next((key for key, land in self.lands.items() if land.holds(point)), None)
 
     @cached_property
     def paths(self) -> dict[str, str]:

@@ -71,13 +71,14 @@ def _call_workers_home(play: Ruling, own: Holdings) -> None:
 
 
 def _farm(own: Holdings, works: list[Work]) -> Deposit | None:
-    """Food that is traded in is eaten first, since that frees a worker."""
+    """Unless the ruler has chosen, food that is traded in is eaten first, since that frees a worker."""
     if own.nation.apart or not own.estate.farming:
         return None
     busy = set[str]().union(*(work.team.ids() for work in works))
     idle = (each for each in own.deposits if each.food and each.id not in busy and not own.cut_off(each))
     farms = [each for each in idle if farmer(own, each) <= own.workers()]
-    return min(farms, key=lambda each: (farmer(own, each).total(), len(each.sciences)), default=None)
+    farms.sort(key=lambda each: (each.id != own.estate.larder, farmer(own, each).total(), len(each.sciences)))
+    return next(iter(farms), None)
 
 
 def _paid(play: Ruling, work: Work) -> Work:
@@ -94,7 +95,6 @@ def _manned(play: Ruling, own: Holdings, pool: Pool, work: Work) -> Work:
     stalled = pool.lacks(need, team)
     now = calendar(play).month
     stalled += [each.text for each in own.setbacks if each.start <= now < each.until and touches(each.things, team)]
-    stalled += ["the ruler has halted all work"] if own.estate.halted else []
     stalled += ["its funds are not yet paid in full"] if work.owed else []
     return replace(restaffed(own, work, team), stalled=tuple(stalled))
 

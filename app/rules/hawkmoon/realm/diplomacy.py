@@ -7,7 +7,7 @@ from pydantic import Field, StringConstraints
 
 from app.rules.audience import REFEREES
 from app.rules.command import Id, Odds
-from app.rules.entries import Event, counted
+from app.rules.entries import Event, counted, net
 from app.rules.hawkmoon.realm.holdings import Holdings, Order, change_nation, pay, sentence
 from app.rules.hawkmoon.realm.nation import (
     Access,
@@ -127,6 +127,9 @@ class Offer(Order):
         if other.steward:
             answer += " That side is left to its steward, so the answer may be long in coming."
         notes = [self._text(own), f"{answer} Either side can end it at any time."]
+        if rent := self.give.gold - self.take.gold:
+            income = net(own.estate.books.income)
+            notes.append(f"The rent takes your income from {income:,} to {income - rent:,} gold a quarter.")
         return Odds(title=access.capitalize(), modifiers=[], chances=[], notes=notes)
 
     def carry_out(self, play: Ruling, own: Holdings) -> None:
@@ -253,6 +256,12 @@ class Repay(Order):
             change_nation(play, own.side, troops=own.nation.troops - 1)
             change_nation(play, creditor.key, troops=creditor.troops + 1)
         tell_both(play, favour, f"{own.nation.name} honours the favour that it owed {creditor.name}.", own.side)
+        # Or one favour would pay for a pact for ever.
+        if not creditor.played and any(
+            pact.to == creditor.key and pact.give.favour for pact in pacts_of(play, own.side)
+        ):
+            play.put(replace(favour, month=calendar(play).month, demand="", text=""))
+            tell_both(play, favour, f"Since their pact goes on, {creditor.name} is owed another.", creditor.key)
 
 
 class Write(Order):

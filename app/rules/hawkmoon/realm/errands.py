@@ -9,13 +9,15 @@ from app.rules.command import Id
 from app.rules.entries import Event, counted
 from app.rules.hawkmoon.catalogue import Science
 from app.rules.hawkmoon.realm.books import give_up
-from app.rules.hawkmoon.realm.estate import Errand, Stocked, Work
+from app.rules.hawkmoon.realm.estate import Errand, Laboratory, Scientist, Stocked, Work
 from app.rules.hawkmoon.realm.holdings import Holdings, Order, change_estate, confide, device_of, pay
 from app.rules.hawkmoon.realm.muster import laboratory_name
 from app.rules.hawkmoon.realm.nation import Deposit, calendar, deposit, described, nation
 from app.rules.hawkmoon.realm.tables import Job, Lore, Ruling
-from app.rules.refusals import Refusal
+from app.rules.hawkmoon.realm.war import wars
+from app.rules.refusals import Refusal, Unknown
 
+UNDER_WAY = "That is under way already."
 MOST_WORKS = 20
 MOST_OF_A_KIND = 20
 """Scientists, and laboratories."""
@@ -105,7 +107,7 @@ class Colonise(Commission):
         if not land.empty:
             raise Refusal(f"{land.name} is not an empty land.")
         if self.build in coming:
-            raise Refusal("That is under way already.")
+            raise Refusal(UNDER_WAY)
         if self.build == "transport":
             if land.transport:
                 raise Refusal(f"{land.name} has transport already.")
@@ -152,16 +154,22 @@ class Farm(Order):
 
     type: Literal["farm"]
     feed: bool
+    deposit: Id = Field(default="", description="The one to feed them from, whenever it is idle.")
 
     def vet(self, own: Holdings) -> None:
         if own.nation.apart:
             raise Refusal("Feeding the people is the ruler's business.")
-        if self.feed == own.estate.farming:
+        if self.deposit and not (self.feed and any(each.id == self.deposit for each in own.idle_food)):
+            raise Refusal("The people can be fed only from an idle food deposit that you hold.")
+        if self.feed == own.estate.farming and not self.deposit:
             raise Refusal("That is so already.")
 
     def carry_out(self, play: Ruling, own: Holdings) -> None:
-        change_estate(play, own.side, farming=self.feed)
-        confide(play, own.side, "Food comes first again." if self.feed else "The fields are left untended.")
+        change_estate(play, own.side, farming=self.feed, larder=self.deposit)
+        news = "Food comes first again." if self.feed else "The fields are left untended."
+        if self.deposit:
+            news = f"The people are to be fed from {described(play, deposit(play, self.deposit))}."
+        confide(play, own.side, news)
 
 
 class Withdraw(Order):
@@ -174,6 +182,8 @@ class Withdraw(Order):
         found = deposit(own.game, self.deposit)
         if (found.holder, found.access) != (own.side, "conquest"):
             raise Refusal("You have no garrison there.")
+        if any(war.deposit == found.id for war in wars(own.game)):
+            raise Refusal("That garrison is under attack, and cannot leave until the invasion is settled.")
         return found
 
     def carry_out(self, play: Ruling, own: Holdings) -> None:
@@ -203,6 +213,27 @@ class Sell(Order):
         play.remove(stocked)
         pay(play, own.side, -price)
         confide(play, own.side, f"{stocked.title} sold for {price:,} gold.")
+
+
+class Dismiss(Order):
+    """Let an idle scientist go, or close an idle laboratory, to save its upkeep."""
+
+    type: Literal["dismiss"]
+    thing: Id
+
+    def vet(self, own: Holdings) -> Scientist | Laboratory:
+        things: list[Scientist | Laboratory] = [*own.scientists, *own.laboratories]
+        thing = next((each for each in things if each.id == self.thing), None)
+        if thing is None:
+            raise Unknown("You have no such scientist or laboratory.")
+        if use := own.estate.books.uses.get(thing.id):
+            raise Refusal(f"That is needed for {use}.")
+        return thing
+
+    def carry_out(self, play: Ruling, own: Holdings) -> None:
+        play.remove(thing := self.vet(own))
+        news = f"{thing.name} leaves." if isinstance(thing, Scientist) else f"The {thing.title.lower()} is closed."
+        confide(play, own.side, news)
 
 
 class Serve(Order):

@@ -57,6 +57,8 @@ class Estate(Secret):
     gold: int
     mutagen: int = 0
     farming: bool = True
+    larder: str = ""
+    """The deposit that it would rather feed its people from."""
     abroad: dict[str, int] = field(default_factory=dict)
     """Workers sent to conquered and settled lands."""
     halted: bool = False

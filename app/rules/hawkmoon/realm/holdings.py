@@ -95,6 +95,11 @@ class Holdings:
     def deposits(self) -> list[Deposit]:
         return held_by(self.game, self.side)
 
+    @property
+    def idle_food(self) -> list[Deposit]:
+        idle = (each for each in self.deposits if each.id not in self.estate.books.uses and not self.cut_off(each))
+        return [each for each in idle if each.food]
+
     def working(self, kind: str | None = None) -> list[Stocked]:
         whole = (each for each in self.stock if not each.item.broken)
         return [each for each in whole if kind in (None, device_of(self.game, each.item.device).kind)]
@@ -169,6 +174,12 @@ def rouse(play: Ruling, *keys: str) -> None:
             change_nation(play, key, ready=False)
 
 
+def set_steward(play: Ruling, side: str, *, away: bool) -> None:
+    change_nation(play, side, steward=away, ready=False, passed_by=())
+    news = "is left to its steward, and nobody waits for it" if away else "takes a hand in affairs"
+    play.log(Event(kind="note", text=f"{nation(play, side).name} {news}.", side=side))
+
+
 def confide(play: Ruling, side: str, text: str, kind: str = "note") -> None:
     """It names the side, for a GM who reads every side's."""
     play.log(Event(kind=kind, text=f"{nation(play, side).name}: {text}", side=side), [side])
@@ -221,8 +232,7 @@ class Order(Command):
         own = self.holdings(play)
         self.vet(own)
         if own.nation.steward and not play.actor.umpire:
-            change_nation(play, own.side, steward=False)
-            play.log(Event(kind="note", text=f"{own.nation.name} takes a hand in affairs.", side=own.side))
+            set_steward(play, own.side, away=False)
             own = Holdings(play, own.side)
         self.carry_out(play, own)
 

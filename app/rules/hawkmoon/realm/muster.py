@@ -16,6 +16,7 @@ from app.rules.hawkmoon.realm.research import research_months
 from app.rules.hawkmoon.realm.tables import ANCIENT, Lore
 
 T = TypeVar("T")
+HALTED = "the ruler has halted all work until a service is done"
 SHORTLIST = 5
 """Of each science's candidates, how many are tried in every combination."""
 
@@ -88,6 +89,7 @@ class Pool:
         """Those `ahead` have first call on the workers."""
         self.own = own
         self.busy = {farm}.union(*(work.team.ids() for work in others))
+        self._spoilt = {key for setback in own.setbacks for key in setback.things}
         self.workers = own.workers() - farmer(own, own.game.find(Deposit, farm))
         for work in ahead:
             self.workers -= harvesters(own, work.team)
@@ -118,16 +120,17 @@ class Pool:
         return ceiling is not None and self._serving[deposit.land, science] >= ceiling
 
     def _deposits(self, science: Lore) -> list[Deposit]:
-        """Those that are good for least else come first."""
+        """Those that are good for least else come first, and those that a disaster has spoilt last."""
         idle = (each for each in self.own.deposits if science in each.sciences and each.id not in self.busy)
         usable = (each for each in idle if not self.own.cut_off(each) and not self.at_ceiling(each, science))
-        return sorted(usable, key=lambda each: (each.food, len(each.sciences)))
+        return sorted(usable, key=lambda each: (each.id in self._spoilt, each.food, len(each.sciences)))
 
     def muster(self, need: Need, held: Team, chosen: Choices) -> Team:
         """As much of the need as can be met, keeping what is `held` if it can. The `chosen` have no stand-ins."""
         laboratories: dict[Lore, str] = {}
         for science in need.laboratories:
             free = [each.id for each in self.own.laboratories if each.science == science and each.id not in self.busy]
+            free.sort(key=self._spoilt.__contains__)
             if free and science not in ({ANCIENT} & {*chosen.deposits, *held.deposits}):
                 laboratories[science] = (
                     held.laboratories[science] if held.laboratories.get(science) in free else free[0]
@@ -171,8 +174,9 @@ class Pool:
         )
         return {science: each.id for science, each in max(distinct, key=worth).items()}
 
-    def short_of_workers(self, team: Team) -> Counter[str]:
-        return harvesters(self.own, team) - self.workers
+    def hands(self, need: Need, team: Team) -> Counter[str]:
+        """The workers that it takes. A deposit that is yet to be found is counted as one worked at home."""
+        return harvesters(self.own, team) + Counter({self.own.nation.land: len(missing_deposits(need, team))})
 
     def lacks(self, need: Need, team: Team) -> list[str]:
         """In words."""
@@ -180,9 +184,9 @@ class Pool:
         lacks = [f"it has no scientist for {each.title()}" for each in need.sciences if each not in team.staff]
         lacks += [f"it has no {own.rules.laboratories[each].name}" for each in missing_laboratories(need, team)]
         lacks += [f"it has no deposit for {each.title()}" for each in missing_deposits(need, team)]
-        for land, short in self.short_of_workers(team).items():
+        for land, short in (self.hands(need, team) - self.workers).items():
             lacks.append(f"it is {counted(short, 'worker')} short in {nation(own.game, land).name}")
-        return lacks
+        return [*lacks, HALTED] if own.estate.halted else lacks
 
 
 def missing_laboratories(need: Need, team: Team) -> list[Lore]:

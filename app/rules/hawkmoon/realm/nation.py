@@ -41,6 +41,8 @@ class Calendar(Known):
     end: int
     conqueror: str
     """The side that can win early."""
+    threat: str = ""
+    """In words, while it would win if the calendar ran."""
     month_names: tuple[str, ...] = MONTHS
 
     def date(self, month: int | None = None) -> str:
@@ -86,6 +88,8 @@ class Nation(Known):
     steward: bool = False
     """The calendar does not wait for it, and it defends with all that it has."""
     resigned: bool = False
+    passed_by: tuple[str, ...] = ()
+    """The sides that have asked to begin without it."""
 
     @property
     def apart(self) -> bool:

@@ -11,8 +11,8 @@ from app.rules.hawkmoon.realm.invasion import Defend
 from app.rules.hawkmoon.realm.muster import Choices, Pool
 from app.rules.hawkmoon.realm.nation import calendar, free_troops, nation
 from app.rules.hawkmoon.realm.pacts import favours_of, pacts_of
-from app.rules.hawkmoon.realm.planner import Plan
-from app.rules.hawkmoon.realm.projects import Begin, open_tasks, title_of
+from app.rules.hawkmoon.realm.planner import Plan, Requisite
+from app.rules.hawkmoon.realm.projects import Begin, open_tasks, title_of, to_go_on
 from app.rules.hawkmoon.realm.seasons import Ready
 from app.rules.hawkmoon.realm.tables import QUARTER, Realm
 from app.rules.hawkmoon.realm.war import MOST_DEVICES, arsenal, wars
@@ -75,14 +75,20 @@ def _orders(own: Holdings) -> Iterator[Action]:
     plans = [Plan(pool, task, device, 1, Choices()) for device in devices for task in open_tasks(own, device)]
     lacking = [(len(plan.unmet()), plan) for plan in plans]
     for count, plan in lacking:
-        if not count and not own.estate.halted and len(own.works) < MOST_WORKS:
+        if not count and len(own.works) < MOST_WORKS:
             order = Begin(type="begin", side=own.side, device=plan.device.id, task=plan.task)
             yield offer(title_of(plan), order, own.side, "Project")
     # While something is on its way, or an offer is out, more of the same would only be waste.
-    if own.works or any(pact.side == own.side and not pact.agreed for pact in pacts_of(own.game, own.side)):
+    offered = any(pact.side == own.side and not pact.agreed for pact in pacts_of(own.game, own.side))
+    if offered or own.estate.halted or not all(work.stalled for work in own.works):
         return
-    if nearest := min((pair for pair in lacking if pair[0]), key=lambda pair: pair[0], default=None):
-        lacks = [lack for requisite in nearest[1].checklist() for lack in requisite["lacks"]]
-        for way in (way for lack in lacks for way in lack["ways"] if "barred" not in way):
-            label = f"{way['kind']}: {way['label']} ({way['hint']})"
-            yield Action(label=label, command=way["command"], choices={}, group="Project", side=own.side)
+    if own.works:
+        yield from _ways(own, to_go_on(own, own.works[0]))
+    elif nearest := min((pair for pair in lacking if pair[0]), key=lambda pair: pair[0], default=None):
+        yield from _ways(own, nearest[1].checklist())
+
+
+def _ways(own: Holdings, requisites: list[Requisite]) -> Iterator[Action]:
+    for way in (way for each in requisites for lack in each["lacks"] for way in lack["ways"] if "barred" not in way):
+        label = f"{way['kind']}: {way['label']} ({way['hint']})"
+        yield Action(label=label, command=way["command"], choices={}, group="Project", side=own.side)

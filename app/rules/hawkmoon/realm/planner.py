@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import cast
 
 from typing_extensions import TypedDict
 
@@ -12,10 +11,10 @@ from app.rules.hawkmoon.realm.books import touches
 from app.rules.hawkmoon.realm.estate import Errand, Laboratory, Scientist, Task, Team
 from app.rules.hawkmoon.realm.holdings import listed, sentence
 from app.rules.hawkmoon.realm.muster import (
+    HALTED,
     Choices,
     Pool,
     best_int,
-    harvesters,
     laboratory_name,
     missing_deposits,
     missing_laboratories,
@@ -27,7 +26,7 @@ from app.rules.hawkmoon.realm.muster import (
 from app.rules.hawkmoon.realm.nation import Deposit, calendar, described, nation
 from app.rules.hawkmoon.realm.research import funds
 from app.rules.hawkmoon.realm.tables import ANCIENT, Lore
-from app.rules.hawkmoon.realm.ways import Way, to_access, to_build, to_find_workers, to_recruit
+from app.rules.hawkmoon.realm.ways import Way, to_access, to_build, to_find_workers, to_recruit, to_serve
 
 
 class Lack(TypedDict):
@@ -115,11 +114,6 @@ class Plan:
             for name, text, lacks in found
         ]
 
-    def to_go_on(self) -> list[Requisite]:
-        """For work that is begun and paid for: the unmet requisites that there is a way to meet."""
-        found = [{**each, "lacks": [lack for lack in each["lacks"] if lack["ways"]]} for each in self.checklist()]
-        return [cast(Requisite, each) for each in found if each["lacks"]]
-
     def _coming(self, task: Errand, science: Lore) -> str:
         today = calendar(self.own.game)
         left = [work.months - work.done for work in self.own.works if (work.task, work.subject) == (task, science)]
@@ -199,12 +193,11 @@ class Plan:
         if self.task == "refine":
             text = "A month for each roll, until the cost is at its lowest"
         elif self.team.lone:
-            text += f", × {table.lone_factor} since one scientist covers more than one science"
+            text += f", × {table.lone_factor} until each science has a scientist of its own"
         text += f". It must first wait {counted(self.delay, 'month')}, after the disaster." if self.delay else "."
         if today.month + self.delay + self.months > today.end:
             text += f" That is past the end, in {today.date(today.end)}."
-        halted = [Lack(text="The ruler has halted all work until a service is done.", ways=[])]
-        return text, halted if own.estate.halted else []
+        return text, [Lack(text=sentence(HALTED), ways=[to_serve(own)])] if own.estate.halted else []
 
     def _funds(self) -> tuple[str, list[Lack]]:
         estate, table, least = self.own.estate, self.own.rules.research, min(self.costs)
@@ -233,10 +226,8 @@ class Plan:
         return f"{when}, against the weakest science: {science.title()} {skill}%.", []
 
     def _workers(self) -> tuple[str, list[Lack]]:
-        """A deposit that is yet to be found is counted as one worked at home."""
         own, home, free = self.own, self.own.nation.land, self.pool.workers
-        wanted = harvesters(own, self.team)
-        wanted[home] += len(missing_deposits(self.need, self.team))
+        wanted = self.pool.hands(self.need, self.team)
         lacks = []
         for land, short in (wanted - free).items():
             are = "is" if free[land] == 1 else "are"

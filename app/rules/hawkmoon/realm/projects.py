@@ -10,7 +10,7 @@ from app.rules.entries import Chance, Event, Result, counted, net
 from app.rules.hand.rulings import ruled
 from app.rules.hawkmoon.catalogue import Device, Science
 from app.rules.hawkmoon.realm.books import ERRANDS, restaffed
-from app.rules.hawkmoon.realm.errands import require_room
+from app.rules.hawkmoon.realm.errands import UNDER_WAY, require_room
 from app.rules.hawkmoon.realm.estate import Scientist, Stocked, Task, Work
 from app.rules.hawkmoon.realm.holdings import (
     Holdings,
@@ -66,7 +66,7 @@ def _bar(own: Holdings, task: Task, device: Device) -> str:
         wraith = "is Wraith Folk work: it can be used, but never researched, copied or repaired"
         return f"The {device.name} {whose if device.gm_only else wraith}."
     if task not in ("manufacture", "repair") and any((w.task, w.subject) == (task, device.id) for w in own.works):
-        return "That is under way already."
+        return UNDER_WAY
     if task == "repair":
         return "" if _repairable(own, device) else f"No {device.name} in stock needs repair."
     if design is None:
@@ -120,8 +120,6 @@ class Begin(Order):
 
     def vet(self, own: Holdings) -> Plan:
         plan = self.plan(own)
-        if own.estate.halted:
-            raise Refusal("The ruler has halted all work until a service is done.")
         if unmet := plan.unmet():
             raise Refusal(f"{title_of(plan)} cannot begin: {listed(unmet)}.")
         require_room(own)
@@ -253,6 +251,14 @@ class Restaff(Order):
         confide(play, own.side, f"{name} takes {self.science.title()} in {work.title}, which has {left} to go.")
 
 
+def to_go_on(own: Holdings, work: Work) -> list[Requisite]:
+    """For work that is begun and paid for: the unmet requisites that there is a way to meet."""
+    pool = Pool.for_work(own, own.estate.books.farm, own.works, own.works.index(work))
+    plan = Plan(pool, cast(Task, work.task), device_of(own.game, work.subject), work.count, Choices(), work.team)
+    found = [{**each, "lacks": [lack for lack in each["lacks"] if lack["ways"]]} for each in plan.checklist()]
+    return [cast(Requisite, each) for each in found if each["lacks"]]
+
+
 class Abandon(Order):
     """Give up a piece of work, and lose what it cost. Its choices say how a stalled one could go on instead."""
 
@@ -270,11 +276,7 @@ class Abandon(Order):
         """The other choice: to get it what it lacks."""
         own = self.holdings(game)
         work = own.own(Work, self.work, "work")
-        if work.task in ERRANDS:
-            return {}
-        pool = Pool.for_work(own, own.estate.books.farm, own.works, own.works.index(work))
-        plan = Plan(pool, cast(Task, work.task), device_of(game, work.subject), work.count, Choices(), work.team)
-        return {"requisites": plan.to_go_on()}
+        return {} if work.task in ERRANDS else {"requisites": to_go_on(own, work)}
 
     def carry_out(self, play: Ruling, own: Holdings) -> None:
         work = self.vet(own)

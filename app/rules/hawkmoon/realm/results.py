@@ -68,13 +68,11 @@ class Report:
         self.play.log(event, [self.work.side])
 
 
-def complete(play: Ruling, work: Work) -> bool:
-    """Says whether the work is over: refinement goes on from month to month."""
+def complete(play: Ruling, work: Work) -> None:
     report = Report(play, work)
     play.remove(work)
     FINISHES[work.task](report)
     report.send()
-    return play.find(Work, work.id) is None
 
 
 def add_to_stock(play: Ruling, side: str, device: Device, flaws: Sequence[Flaw] = ()) -> None:

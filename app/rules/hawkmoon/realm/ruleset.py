@@ -14,7 +14,7 @@ from app.rules.hawkmoon.realm.atlas import Atlas
 from app.rules.hawkmoon.realm.books import balance
 from app.rules.hawkmoon.realm.casualties import losses
 from app.rules.hawkmoon.realm.diplomacy import Accept, CallIn, EndPact, Offer, Repay, Write
-from app.rules.hawkmoon.realm.errands import Build, Colonise, Farm, MoveWorkers, Recruit, Sell, Serve, Withdraw
+from app.rules.hawkmoon.realm.errands import Build, Colonise, Dismiss, Farm, MoveWorkers, Recruit, Sell, Serve, Withdraw
 from app.rules.hawkmoon.realm.estate import Design, Estate, Invention, Laboratory, Scientist, Setback, Stocked, Work
 from app.rules.hawkmoon.realm.hand import RealmHand
 from app.rules.hawkmoon.realm.holdings import change_nation
@@ -35,7 +35,16 @@ from app.rules.hawkmoon.realm.pace import standing
 from app.rules.hawkmoon.realm.pacts import Favour, Letter, Pact
 from app.rules.hawkmoon.realm.projects import Abandon, Begin, Restaff
 from app.rules.hawkmoon.realm.scenario import Age, set_out
-from app.rules.hawkmoon.realm.seasons import Ready, RunCalendar, Steward, Unready, contenders, run_if_ready
+from app.rules.hawkmoon.realm.seasons import (
+    BeginWithout,
+    Ready,
+    RunCalendar,
+    Steward,
+    Unready,
+    contenders,
+    run_if_ready,
+    warn_of_conquest,
+)
 from app.rules.hawkmoon.realm.survey import Survey
 from app.rules.hawkmoon.realm.tables import Realm, RealmTables, Ruling
 from app.rules.hawkmoon.realm.war import War, meet_unattended, take_result, wars
@@ -82,8 +91,8 @@ class HawkmoonRealm:
         *ENTITIES,
     )
     commands: Sequence[type[Command]] = (
-        *(Begin, Restaff, Abandon, Build, Recruit, Colonise, MoveWorkers, Farm, Withdraw, Sell, Serve),
-        *(Offer, Accept, EndPact, CallIn, Repay, Write, Invade, Defend, Ready, Unready, Steward),
+        *(Begin, Restaff, Abandon, Build, Recruit, Colonise, MoveWorkers, Farm, Withdraw, Sell, Dismiss, Serve),
+        *(Offer, Accept, EndPact, CallIn, Repay, Write, Invade, Defend, Ready, Unready, Steward, BeginWithout),
         *(RunCalendar, Survey, EditNation, AddDevice, Give, AddScientist, TakeAway, NameFlaws, Adjudicate),
         *COMMANDS,
     )
@@ -105,6 +114,7 @@ class HawkmoonRealm:
     def advance(self, play: Ruling) -> None:
         meet_unattended(play)
         _balance_all(play)
+        warn_of_conquest(play)
         run_if_ready(play)
 
     def actions(self, game: Realm, focus: Focus) -> Iterable[Action | Barred]:

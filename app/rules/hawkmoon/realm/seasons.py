@@ -5,12 +5,23 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StrictInt
 
-from app.rules.command import Command, Odds
+from app.rules.command import Command, Id, Odds
 from app.rules.consent import end
 from app.rules.entries import Event, Result, counted, net
 from app.rules.hawkmoon.realm.books import balance, renown
 from app.rules.hawkmoon.realm.diplomacy import call_in
-from app.rules.hawkmoon.realm.holdings import Holdings, Order, change_estate, change_nation, confide, listed, pay
+from app.rules.hawkmoon.realm.estate import Work
+from app.rules.hawkmoon.realm.holdings import (
+    Holdings,
+    Order,
+    change_estate,
+    change_nation,
+    confide,
+    listed,
+    pay,
+    rouse,
+    set_steward,
+)
 from app.rules.hawkmoon.realm.nation import Nation, calendar, garrisons, nation
 from app.rules.hawkmoon.realm.pacts import dissolve, favours_of, pacts_of
 from app.rules.hawkmoon.realm.results import complete
@@ -23,6 +34,16 @@ Wait = Annotated[StrictInt, Field(ge=0, le=1200, multiple_of=QUARTER)]
 
 def contenders(game: Realm) -> list[Nation]:
     return [each for each in (nation(game, side) for side in game.sides) if not each.steward]
+
+
+def _next_due(own: Holdings) -> Work | None:
+    return min((each for each in own.works if not each.stalled), key=lambda w: w.months - w.done, default=None)
+
+
+def _patience(own: Holdings, wait: int) -> int:
+    """The most months that a side lets pass."""
+    due = _next_due(own)
+    return wait or (due.months - due.done if due else own.rules.economy.idle_months)
 
 
 class Ready(Order):
@@ -40,10 +61,14 @@ class Ready(Order):
     def odds(self, game: Realm) -> Odds:
         own, today = self.holdings(game), calendar(game)
         self.vet(own)
-        running = min((each for each in own.works if not each.stalled), key=lambda w: w.months - w.done, default=None)
-        months = self.wait or (running.months - running.done if running else game.rules.economy.idle_months)
+        running, months = _next_due(own), _patience(own, self.wait)
         stop = today.date(min(today.end, today.month + -(-months // QUARTER) * QUARTER))
-        notes = [f"Your next result: {running.title}." if running else "You have no work running."]
+        notes = [today.threat] if today.threat else []
+        notes.append(f"Your next result: {running.title}." if running else "You have no work running.")
+        notes += [f"{work.title} is stalled." for work in own.works if work.stalled]
+        income = net(own.estate.books.income)
+        if income < 0 and own.estate.gold + income * -(-months // QUARTER) < 0:
+            notes.append(f"At {-income:,} gold a quarter, the treasury runs dry first. A rent unpaid ends its pact.")
         unanswered = (pact for pact in pacts_of(game, own.side) if pact.side == own.side and not pact.agreed)
         notes += dict.fromkeys(f"{nation(game, pact.to).name} has yet to answer your offer." for pact in unanswered)
         notes.append("The calendar stops sooner if another side asks it to.")
@@ -74,10 +99,33 @@ class Steward(Order):
     away: bool = True
 
     def apply(self, play: Ruling) -> None:
-        own = self.holdings(play)
-        change_nation(play, own.side, steward=self.away, ready=False)
-        news = "is left to its steward, and nobody waits for it" if self.away else "takes a hand in affairs"
-        play.log(Event(kind="note", text=f"{own.nation.name} {news}.", side=own.side))
+        set_steward(play, self.holdings(play).side, away=self.away)
+
+
+class BeginWithout(Order):
+    """With no referee, ask to begin without a side that has no player. Once two have asked, its steward has it."""
+
+    type: Literal["begin_without"]
+    nation: Id
+
+    def vet(self, own: Holdings) -> Nation:
+        other = nation(own.game, self.nation)
+        if own.game.actor.refereed:
+            raise Refusal("This table has a referee, who can leave a side to its steward.")
+        if calendar(own.game).month:
+            raise Refusal("The game has begun. A side that stays away can be put out by a claim.")
+        if other.key == own.side or other not in contenders(own.game) or other.ready:
+            raise Refusal(f"You are not waiting for {other.name}.")
+        if own.side in other.passed_by:
+            raise Refusal("You have asked that, and another side must ask it too.")
+        return other
+
+    def carry_out(self, play: Ruling, own: Holdings) -> None:
+        other = self.vet(own)
+        change_nation(play, other.key, passed_by=(*other.passed_by, own.side))
+        play.log(Event(kind="note", text=f"{own.nation.name} asks to begin without {other.name}.", side=own.side))
+        if other.passed_by:
+            set_steward(play, other.key, away=True)
 
 
 class RunCalendar(Command):
@@ -105,14 +153,18 @@ def run_if_ready(play: Ruling) -> None:
 def run_calendar(play: Ruling, exactly: int = 0) -> None:
     """It stops only at the end of a quarter, so that a stop does not date a rival's discovery."""
     play.reveals()
-    if _conquered(play):
+    if conquests := _conquests(play):
+        end(play, [calendar(play).conqueror], f"{conquests}, and Europe is its own.")
         return
     start, first_entry = calendar(play).month, len(play.logged)
     treasuries = {side: Holdings(play, side).estate.gold for side in play.sides}
+    waiting = [Holdings(play, side) for side in [each.key for each in contenders(play)] or play.sides]
+    waits = {own.side: own.estate.wait if own.nation.ready else 0 for own in waiting}
+    most = exactly or min(_patience(own, waits[own.side]) for own in waiting)
+    watchful = {side for side, wait in waits.items() if not (wait or exactly)}
     while calendar(play).month < calendar(play).end:
         news = set[str]().union(*(_month(play) for _ in range(QUARTER))) | _quarter(play)
-        gone = calendar(play).month - start
-        if gone == exactly or (not exactly and _stops(play, gone, news)):
+        if calendar(play).month - start >= most or news & watchful:
             break
     today = calendar(play)
     play.log(Event(kind="round", text=f"{today.date()}, {counted(today.month - start, 'month')} on"))
@@ -128,28 +180,20 @@ def run_calendar(play: Ruling, exactly: int = 0) -> None:
         _reckon(play)
 
 
-def _stops(play: Ruling, gone: int, news: set[str]) -> bool:
-    def stops(own: Holdings) -> bool:
-        if own.nation.ready and own.estate.wait:
-            return gone >= own.estate.wait
-        idle = all(work.stalled for work in own.works)
-        return own.side in news or (idle and gone >= play.rules.economy.idle_months)
-
-    return any(stops(Holdings(play, side)) for side in [each.key for each in contenders(play)] or play.sides)
-
-
 def _month(play: Ruling) -> set[str]:
     """Gives the sides that have news. Where two would settle one land in the same month, the first side does."""
     today, news = play.put(replace(calendar(play), month=calendar(play).month + 1)), set()
     for side in play.sides:
         own = Holdings(play, side)
         worked = [play.put(replace(work, done=work.done + 1)) for work in own.works if not work.stalled]
-        over = [complete(play, work) for work in worked if work.done >= work.months]
+        over = [work for work in worked if work.done >= work.months]
+        for work in over:
+            complete(play, work)
         for setback in own.setbacks:
             if setback.until <= today.month:
                 play.remove(setback)
         stalled = bool(over or own.setbacks) and balance(play, side)
-        if stalled or any(over):
+        if stalled or over:
             news.add(side)
     return news
 
@@ -194,15 +238,25 @@ def _recover(play: Ruling) -> None:
             play.put(replace(each, troops=min(full, each.troops + table.recovery + medicine)))
 
 
-def _conquered(play: Ruling) -> bool:
-    conqueror = nation(play, calendar(play).conqueror)
-    rivals = [each for each in (nation(play, side) for side in play.sides) if not (each.apart or each == conqueror)]
-    occupied = {deposit.land for deposit in garrisons(play, conqueror.key)}
+def _conquests(game: Realm) -> str:
+    """In words, if the conqueror has a garrison in every rival nation."""
+    conqueror = nation(game, calendar(game).conqueror)
+    rivals = [each for each in (nation(game, side) for side in game.sides) if not (each.apart or each == conqueror)]
+    occupied = {deposit.land for deposit in garrisons(game, conqueror.key)}
     if conqueror.resigned or not occupied >= {each.key for each in rivals}:
-        return False
-    text = f"{conqueror.name} has garrisons in {listed([each.name for each in rivals])}, and Europe is its own."
-    end(play, [conqueror.key], text)
-    return True
+        return ""
+    return f"{conqueror.name} has garrisons in {listed([each.name for each in rivals])}"
+
+
+def warn_of_conquest(play: Ruling) -> None:
+    """Those who were ready get their chance to strike back."""
+    today, conquests = calendar(play), _conquests(play)
+    threat = conquests and f"{conquests}, and wins if the calendar runs."
+    if threat != today.threat:
+        play.put(replace(today, threat=threat))
+        if threat:
+            rouse(play, *play.sides)
+            play.log(Event(kind="contact", text=threat, side=today.conqueror))
 
 
 def _reckon(play: Ruling) -> None:

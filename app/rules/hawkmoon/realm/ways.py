@@ -7,13 +7,13 @@ from typing_extensions import TypedDict
 
 from app.rules.entries import counted
 from app.rules.hawkmoon.realm.diplomacy import Offer, hosts, spare_workers, worth
-from app.rules.hawkmoon.realm.errands import Build, Colonise, Commission, Farm, MoveWorkers, Recruit
+from app.rules.hawkmoon.realm.errands import UNDER_WAY, Build, Colonise, Commission, Farm, MoveWorkers, Recruit, Serve
 from app.rules.hawkmoon.realm.holdings import Holdings, Order, objection
 from app.rules.hawkmoon.realm.invasion import Invade
 from app.rules.hawkmoon.realm.muster import laboratory_name
 from app.rules.hawkmoon.realm.nation import Deposit, Nation, deposits_in, described, free_troops, nation
 from app.rules.hawkmoon.realm.pacts import Terms, pacts_of
-from app.rules.hawkmoon.realm.tables import Lore
+from app.rules.hawkmoon.realm.tables import ANCIENT, Lore
 from app.rules.hawkmoon.realm.war import MOST_DEVICES, arsenal
 
 FEW = 3
@@ -40,7 +40,10 @@ def way(own: Holdings, kind: str, label: str, hint: str, order: Order) -> Way:
 
 def commission(own: Holdings, kind: str, label: str, order: Commission) -> Way:
     job = order.job(own)
-    return {**way(own, kind, label, f"{job.gold:,} gold, {counted(job.months, 'month')}", order), "house": job.house}
+    found = way(own, kind, label, f"{job.gold:,} gold, {counted(job.months, 'month')}", order)
+    if found.get("barred") == UNDER_WAY:
+        return {**found, "hint": "under way", "house": False}
+    return {**found, "house": job.house}
 
 
 def to_recruit(own: Holdings, science: Lore) -> Way:
@@ -50,6 +53,12 @@ def to_recruit(own: Holdings, science: Lore) -> Way:
 
 def to_build(own: Holdings, science: Lore) -> Way:
     return commission(own, "Build", f"Build {laboratory_name(own, science)}", Build(type="build", science=science))
+
+
+def to_serve(own: Holdings) -> Way:
+    gold = "as the GM says" if own.game.actor.refereed else f"{own.rules.disasters.service:,} gold"
+    house = not own.game.actor.refereed and "service" in own.rules.disasters.house
+    return {**way(own, "Serve", "Do the ruler’s service", gold, Serve(type="serve")), "house": house}
 
 
 def _others(own: Holdings) -> list[Nation]:
@@ -79,6 +88,7 @@ def _pacts(own: Holdings, wanted: list[tuple[Nation, Terms, str]]) -> Iterator[W
             yield {**found, "house": False, "barred": f"You are {waiting}. The offer can be withdrawn under Diplomacy."}
             continue
         price = "the ruler’s gift" if kind == "Grant" else give.words(own.game)
+        price += ", if its player agrees" if other.played else ", at once"
         found = way(own, kind, label, price, Offer(type="offer", to=other.key, give=give, take=take))
         if "barred" not in found:
             left[kind] -= 1
@@ -100,7 +110,9 @@ def to_access(own: Holdings, science: Lore) -> list[Way]:
     game = own.game
     fit = [each for land in game.terrain.lands for each in deposits_in(game, land) if science in each.sciences]
     ways = list(_pacts(own, _one_each(own, [each for each in fit if each.holder == each.land])))
-    for land in dict.fromkeys(each.land for each in fit if each.holder == own.side and own.cut_off(each)):
+    settling = {work.subject for work in own.works if work.task == "settlement"}
+    ours = (each for each in fit if each.holder == own.side or each.land in settling)
+    for land in dict.fromkeys(each.land for each in ours if own.cut_off(each)):
         order = Colonise(type="colonise", land=land, build="transport")
         ways.append(commission(own, "Build", f"Transport from {nation(game, land).name}", order))
     near = {each.land: each for each in fit if each.land in own.reach and each.holder != own.side}
@@ -109,6 +121,9 @@ def to_access(own: Holdings, science: Lore) -> list[Way]:
             ways.append(commission(own, "Settle", _label(own, deposit), Colonise(type="colonise", land=land)))
     ways += list(conquests(own, list(near.values())))[: FEW - 1]
     if (farm := game.find(Deposit, own.estate.books.farm)) and science in farm.sciences:
+        for other in [each for each in own.idle_food if science not in each.sciences][:1]:
+            change, freed = Farm(type="farm", feed=True, deposit=other.id), f"frees the {farm.name.lower()}"
+            ways.insert(0, {**way(own, "Food", f"Eat from {described(game, other)}", freed, change), "house": False})
         ways.append(_go_hungry(own, f"Take {described(game, farm)} off food"))
     return ways
 
@@ -118,7 +133,8 @@ def conquests(own: Holdings, prizes: list[Deposit]) -> Iterator[Way]:
     troops, devices = free_troops(own.game, own.nation), [each.id for each in arsenal(own)[:MOST_DEVICES]]
     for prize in sorted(prizes, key=lambda each: nation(own.game, each.holder).troops):
         order = Invade(type="invade", deposit=prize.id, troops=min(100, troops), devices=devices)
-        found = way(own, "Conquest", _label(own, prize), "a garrison and a worker", order)
+        hint = "a garrison" if ANCIENT in prize.sciences else "a garrison and a worker"
+        found = way(own, "Conquest", _label(own, prize), hint, order)
         if "barred" not in found:
             yield {**found, "house": False}
 
