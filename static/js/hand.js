@@ -28,10 +28,8 @@ const placeOf = (point) => (grid ? (hexAt(point) ?? "") : point);
 function open(path, again = false) {
   clearTimeout(timer);
   [showing, touched] = [path, false];
-  const opening = panel.hidden && path;
   panel.hidden = !path;
   $("#gm-tools [data-hand]").ariaPressed = Boolean(path);
-  if (opening && matchMedia("(max-width: 900px)").matches) viewport.scrollIntoView();
   if (path) return htmx.ajax("GET", `${tableUrl}/hand/${path}`, { source: panel, target: panel, swap: again ? "innerMorph" : "innerHTML" });
   panel.replaceChildren();
   chosen.replaceChildren();

@@ -79,7 +79,7 @@ class CrucibleHand(Hand[Rules, MeasuredMap]):
             note = f"In {game.get(Unit, entity.unit).name}"
             return Piece(id=entity.id, name=entity.name, side=entity.side, note=note, rolls=True)
         if isinstance(entity, Detachment):
-            return Piece(id=entity.id, name=entity.name, side=entity.side, note=f"Led by {entity.leader.name}")
+            return Piece(id=entity.id, name=entity.name, side=entity.side, note=f"Detachment, LV {entity.leadership}")
         if isinstance(entity, Battery):
             return Piece(id=entity.id, name=entity.name, side=entity.side, note="Battery, off the table")
         if isinstance(entity, Objective):

@@ -33,7 +33,7 @@ def detachment_for(play: Battling, side: str, name: str = "") -> Detachment:
     if found := [each for each in known if not name or each.name.casefold() == name.casefold()]:
         return found[-1]
     name = name or "First detachment"
-    leader = Leader(name=f"The leader of {name}", leadership=play.rules.replacement)
+    leader = Leader(name=f"{name}'s leader", leadership=play.rules.replacement)
     order = max((each.order + 1 for each in known), default=0)
     return play.put(Detachment(id=play.new_id(), name=name, side=side, order=order, leader=leader))
 

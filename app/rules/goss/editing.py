@@ -23,7 +23,7 @@ def counter_dials(battle: Battle, unit: Unit) -> list[Dial]:
         choice(
             "formation", "Formation", unit.formation, {each.id: each.name for each in formations(battle, unit.side)}
         ),
-        choice("nation", "Nation", unit.nation, {unit.nation: unit.nation} | {each: each for each in _nations(battle)}),
+        nation_dial(battle, unit.nation),
         *under(
             "State",
             number("steps", "Steps", unit.steps, 1, 9),
@@ -45,8 +45,9 @@ def counter_dials(battle: Battle, unit: Unit) -> list[Dial]:
     ]
 
 
-def _nations(battle: Battle) -> list[str]:
-    return sorted({nation for each in battle.rules.fire.capacities for nation in each.guns})
+def nation_dial(battle: Battle, nation: str, label: str = "Nation") -> Dial:
+    known = {nation, *(key for each in battle.rules.fire.capacities for key in each.guns)}
+    return choice("nation", label, nation, {each: each for each in sorted(known)})
 
 
 def edit_counter(play: Battling, was: Unit, changes: Settings) -> Unit:

@@ -5,7 +5,7 @@ from typing import Any
 
 from app.rules.geometry.hexmap import HexMap
 from app.rules.goss.assault import drop_lost_attackers
-from app.rules.goss.editing import counter_dials, edit_counter, formation_dials
+from app.rules.goss.editing import counter_dials, edit_counter, formation_dials, nation_dial
 from app.rules.goss.muster import MOST_UNITS, field, note_arms
 from app.rules.goss.sight import look_around, look_everywhere
 from app.rules.goss.staff import Formation, Staff, formations, staff
@@ -53,7 +53,7 @@ class GossHand(Hand[Tables, HexMap]):
                 for key, each in game.rules.counters.items()
                 if key != OBJECTIVE
             ),
-            Pattern(kind=OBJECTIVE, name="Objective", shelf="Victory", note="Points for whoever holds it", marker=True),
+            Pattern(kind=OBJECTIVE, name="Objective", shelf="Victory", note="Held by this side at first", marker=True),
         ]
 
     def groups(self, game: Battle, side: str) -> list[str]:
@@ -68,7 +68,7 @@ class GossHand(Hand[Tables, HexMap]):
                 raise Refusal(f"A table holds {MOST_UNITS:,} units at most.")
             return field(play, recruit)
         at = play.terrain.spot(recruit.position or "")
-        name = recruit.name or play.terrain.names.get(at, f"Hex {at}")
+        name = recruit.name or play.terrain.names.get(at, f"Objective {at}")
         return [play.put(Objective(id=_vacant(play, at), name=name, position=at, points=5, side=recruit.side)).id]
 
     def piece(self, game: Battle, entity: Entity) -> Piece | None:
@@ -79,7 +79,7 @@ class GossHand(Hand[Tables, HexMap]):
         if isinstance(entity, Formation):
             return Piece(id=entity.id, name=entity.name, side=entity.side, note=words(entity.echelon))
         if isinstance(entity, Staff):
-            return Piece(id=entity.id, name="Air support", side=entity.side, note="Points a day", fixed=True)
+            return Piece(id=entity.id, name="Staff", side=entity.side, note="Air points and nation", fixed=True)
         if isinstance(entity, Objective):
             note = f"Objective, worth {entity.points}"
             return Piece(id=entity.id, name=entity.name, side="", note=note, position=entity.position)
@@ -92,8 +92,9 @@ class GossHand(Hand[Tables, HexMap]):
             return formation_dials(game, entity)
         if isinstance(entity, Staff):
             return [
-                number("air_a_day", "Points a day", entity.air_a_day, 0, 99),
-                number("air", "Left", entity.air, 0, 99),
+                number("air_a_day", "Air points a day", entity.air_a_day, 0, 99),
+                number("air", "Air points left", entity.air, 0, 99),
+                nation_dial(game, entity.nation, "Nation of the units added"),
             ]
         goal = game.get(Objective, entity.id)
         holder = side_dial(game, goal.side, label="Held by", none="Nobody")
