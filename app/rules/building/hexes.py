@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from app.rules.building.measured import require_all_on
@@ -15,6 +15,7 @@ from app.rules.geometry.plane import Point
 from app.rules.refusals import Malformed
 
 MOST_HEXES = 40_000
+LONGEST_ROAD = 1000
 ROADS: dict[str, RoadKind] = {"main-road": "main", "other-road": "other"}
 WATERS: dict[str, WaterKind] = {"river": "river", "stream": "stream"}
 FEATURES = ("vantage", "fortified", "name", *ROADS, *WATERS)
@@ -40,6 +41,8 @@ def hexes_for(grid: HexGrid, brush: Brush | None, given: Sequence[Spot]) -> list
         raise Malformed(f"{brush.name} runs along hexsides: give each as its two hexes, one after the other.")
     if brush.shape == "path" and len(set(hexes)) < 2:
         raise Malformed(f"{brush.name} joins two hexes or more.")
+    if brush.shape == "path" and sum(grid.distance(*pair) for pair in pairwise(hexes)) > LONGEST_ROAD:
+        raise Malformed(f"A road is painted {LONGEST_ROAD:,} hexes at a time at most.")
     if (wanted := {"spot": 1, "corners": 2}.get(brush.shape)) and len(hexes) != wanted:
         raise Malformed(f"{brush.name} takes {'one hex' if wanted == 1 else 'two opposite corners'}.")
     return hexes

@@ -89,7 +89,7 @@ class Workshop(Generic[R, T]):
     def missing(self, game: Game[R, T]) -> Iterator[str]:
         """A sentence for each thing that stands in the way of starting."""
         manned = {unit["side"] for each in game.all(Entity) if each.section == "units" and (unit := each.view(REFEREE))}
-        return (f"{game.get(Side, side).name} has no forces yet." for side in game.sides if side not in manned)
+        return (f"{game.get(Side, side).name} has no forces on the map." for side in game.sides if side not in manned)
 
     def begin(self, play: Play[R, T]) -> None:
         """Make what was built ready for its first command."""

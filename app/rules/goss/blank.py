@@ -46,7 +46,7 @@ class GossWorkshop(Workshop[Tables, HexMap]):
     def missing(self, game: Battle) -> Iterator[str]:
         for side in game.sides:
             if not any(unit.fights for unit in _units(game, side)):
-                yield f"{game.get(Side, side).name} has no combat unit yet."
+                yield f"{game.get(Side, side).name} has no combat unit on the map."
         for unit in sorted(game.all(Unit), key=lambda unit: unit.name):
             kind = game.terrain.kind(unit.position)
             if not game.rules.terrain[kind].move and unit.counter.role != "ship":

@@ -33,7 +33,11 @@ class TravellerWorkshop(Workshop[Tables, MeasuredMap]):
 
     def missing(self, game: Fight) -> Iterator[str]:
         manned = {crew.side for crew in everyone(game) if crew.fighting}
-        return (f"{game.get(Side, side).name} has nobody to fight yet." for side in game.sides if side not in manned)
+        return (
+            f"{game.get(Side, side).name} has nobody on the map who can fight."
+            for side in game.sides
+            if side not in manned
+        )
 
     def begin(self, play: Fighting) -> None:
         play.carry_on()

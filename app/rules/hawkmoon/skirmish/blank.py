@@ -41,7 +41,11 @@ class SkirmishWorkshop(Workshop[Tables, Ground]):
 
     def missing(self, game: Fight) -> Iterator[str]:
         manned = {each.side for each in game.all(Figure) if each.fighter and each.able}
-        return (f"{game.get(Side, side).name} has nobody to fight yet." for side in game.sides if side not in manned)
+        return (
+            f"{game.get(Side, side).name} has nobody on the map who can fight."
+            for side in game.sides
+            if side not in manned
+        )
 
     def begin(self, play: Fighting) -> None:
         play.carry_on()
