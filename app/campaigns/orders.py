@@ -50,7 +50,7 @@ class Muster:
         order, refusal = await self._still(lambda words: Order(words, sheets, answers)), None
         if not (preview or order.report["errors"]):
             try:
-                await self.hub.commands.submit(self.table, self.seat_id, order.command, key)
+                await self.hub.commands.submit(self.table, self.seat_id, await asyncio.to_thread(order.command), key)
             except Refusal as error:
                 refusal = error
             else:

@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 
 from app.rules.geometry.plane import Point
 from app.rules.hand.adding import problems
+from app.rules.hand.commands import AddUnits
 from app.rules.hand.dials import LONGEST_NAME
 from app.rules.hand.protocol import LAST_TURN, Recruit
 from app.rules.importing import Remark, Report
@@ -280,6 +281,5 @@ class Order:
             sound[place]["error"] = sentence
         self._gather_errors()
 
-    @property
-    def command(self) -> dict[str, Any]:
-        return {"type": "add_units", "units": [line["unit"] for line in self.report["lines"]]}
+    def command(self) -> AddUnits:
+        return AddUnits(type="add_units", units=[Recruit.model_validate(each["unit"]) for each in self.report["lines"]])
