@@ -8,6 +8,7 @@ import { send, tableUrl } from "./sending.js";
 import { rest, use } from "./tools.js";
 
 const REFRESH_MS = 120;
+const FINGER_PX = 20;
 const table = $("#table");
 const panel = Object.assign(document.createElement("aside"), { id: "hand", hidden: true });
 const chosen = draw("g", { id: "chosen" });
@@ -18,6 +19,7 @@ $("#pieces").after(chosen);
 let showing = ""; // the panel's address
 let touched = false; // something has been typed that a refresh would lose
 let recruiting = new FormData();
+let scrolled;
 let timer;
 let drag;
 
@@ -27,6 +29,7 @@ const placeOf = (point) => (grid ? (hexAt(point) ?? "") : point);
 
 function open(path, again = false) {
   clearTimeout(timer);
+  scrolled = path === showing ? panel.querySelector(".leaf")?.scrollTop : 0;
   [showing, touched] = [path, false];
   panel.hidden = !path;
   $("#gm-tools [data-hand]").ariaPressed = Boolean(path);
@@ -38,7 +41,8 @@ function open(path, again = false) {
 
 function refresh() {
   clearTimeout(timer);
-  timer = setTimeout(() => showing && !touched && !armed() && !drag && open(showing, tab() !== "add" && !panel.querySelector("[data-dials]")), REFRESH_MS);
+  const busy = () => touched || armed() || drag || panel.querySelector("[data-dials] :focus");
+  timer = setTimeout(() => showing && !busy() && open(showing, !panel.querySelector("[data-dials]")), REFRESH_MS);
 }
 
 function arm(button) {
@@ -67,20 +71,28 @@ function move(id, isMarker, point) {
   send({ type: isMarker ? "edit_unit" : "place", unit: id, position: placeOf(point) });
 }
 
-document.addEventListener("hand:point", ({ detail: { point, unit } }) => {
+document.addEventListener("hand:point", ({ detail: { point } }) => {
   const { kind, moves, marker: isMarker } = armed()?.dataset ?? {};
   if (kind) return add(kind, point);
   if (moves) return void (move(moves, isMarker !== undefined, point), arm());
-  const id = pressed?.dataset.marker ?? unit;
+  const id = pressed?.dataset.marker ?? pressed?.dataset.piece;
   if (grid && hexAt(point) && (id || tab() === "units")) open(`units?at=${hexAt(point)}`);
   else if (id) open(`units?piece=${id}`);
 });
 
+/** On a phone a figure is smaller than a finger. */
+function underFinger({ pointerType, clientX, clientY }) {
+  if (grid || pointerType !== "touch") return;
+  const gap = (piece) => Math.hypot(piece.getScreenCTM().e - clientX, piece.getScreenCTM().f - clientY);
+  return [...viewport.querySelectorAll("[data-piece]")].filter((piece) => gap(piece) < FINGER_PX).sort((one, other) => gap(one) - gap(other))[0];
+}
+
 // Dragging, from the palette or of what is on the map already.
 let pressed;
 viewport.addEventListener("pointerdown", (event) => {
-  pressed = event.target.closest("[data-piece], [data-marker]");
-  if (!pressed || event.button || !event.isPrimary || table.dataset.using !== "hand") return;
+  if (event.button || !event.isPrimary || table.dataset.using !== "hand" || event.target.closest(".zoom")) return;
+  pressed = event.target.closest("[data-piece], [data-marker]") ?? underFinger(event);
+  if (!pressed) return;
   // Or the map would pan.
   event.stopPropagation();
   const { piece, marker: id } = pressed.dataset;
@@ -116,12 +128,14 @@ on("click", "#controls [data-group]", () => table.dataset.resting && open(""));
 on("input", "#recruit", showSide);
 on("submit", "#recruit", (_, event) => event.preventDefault());
 on("input", "#hand [hx-post]", () => (touched = true));
+on("click", "#hand summary", () => (touched = true));
 on("input", "#hand-search", (input) => open(`units?${new URLSearchParams({ q: input.value })}`, true));
 document.addEventListener("keydown", (event) => event.key === "Escape" && armed() && arm());
 
 on("htmx:after:settle", "#hand", (_, { target }) => {
   if (target !== panel || panel.hidden) return;
   rest(["add", "units"].includes(tab()) ? "hand" : "");
+  panel.querySelector(".leaf").scrollTop = scrolled;
   const position = panel.querySelector("[data-position]")?.dataset.position;
   chosen.replaceChildren(...(position ? [marker(JSON.parse(position), {}, draw("circle", { r: 28 }))] : []));
   const form = $("#recruit");
@@ -134,6 +148,7 @@ on("htmx:after:settle", "#hand", (_, { target }) => {
   $("#recruit-more").open = ["name", "group", "owner"].some((name) => recruiting.get(name)) || recruiting.get("count") > 1;
   showSide();
 });
+on("htmx:after:request", "#commands", () => panel.contains(document.activeElement) && ((touched = false), tab() !== "add" && refresh()));
 on("htmx:after:settle", "#controls", () => tab() !== "add" && refresh());
 
 // Only what was changed is sent, so that saving does not undo what play has done since the form was drawn.
@@ -147,7 +162,8 @@ on("htmx:config:request", "[data-dials]", (form, { detail: { ctx } }) => {
 });
 on("htmx:after:request", "#hand [hx-post]", (form, { detail: { ctx } }) => {
   if (ctx.response.status !== 204) return;
-  form.reset?.();
+  if (!form.matches("[data-dials]")) form.reset?.();
+  document.activeElement.blur();
   touched = false;
   refresh();
 });

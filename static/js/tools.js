@@ -31,7 +31,7 @@ export function rest(tool) {
 /** Says whether a tool took the click. */
 export function toolPoint(point, unit) {
   if (table.dataset.using === "hand") {
-    document.dispatchEvent(new CustomEvent("hand:point", { detail: { point, unit } }));
+    document.dispatchEvent(new CustomEvent("hand:point", { detail: { point } }));
   } else if (table.dataset.using !== "place") {
     return false;
   } else if (held) {

@@ -41,6 +41,7 @@ class Arrival(Entity):
     turn_word: str
     order: int
     count: int
+    hidden: bool
     position: Point | str | None
     recruit: str
     """As JSON. The fields above come before it."""
@@ -62,7 +63,9 @@ class Arrival(Entity):
 
     def wanted(self) -> Recruit:
         now = {"name": self.name, "side": self.side, "arrives": self.turn, "count": self.count}
-        return Recruit.model_validate_json(self.recruit).model_copy(update=now | {"position": self.position})
+        return Recruit.model_validate_json(self.recruit).model_copy(
+            update=now | {"position": self.position, "hidden": self.hidden}
+        )
 
 
 def awaits(game: Game[Any, Any], side: str) -> bool:
@@ -82,6 +85,11 @@ def _field(play: Play[Any, Any], recruit: Recruit) -> list[str]:
         entity = play.get(Entity, key)
         hand.edit(play, entity, turned(hand.dials(play, entity, play.seats), recruit.changes)[0])
     return made
+
+
+def rehearse(play: Play[Any, Any], recruit: Recruit) -> None:
+    """Refuse now what could not come on later."""
+    _field(rehearsal(play, play.seats), recruit)
 
 
 class _Muster:
@@ -113,7 +121,7 @@ class _Muster:
             raise Refusal(f"The game ends with {self.hand.turn_word} {last}, so that would never arrive.")
         if len(self.waiting) + len(self.held) >= MOST_WAITING:
             raise Refusal(f"A table holds {MOST_WAITING:,} reinforcements at most.")
-        _field(rehearsal(play, play.seats), recruit)
+        rehearse(play, recruit)
         arrival = Arrival(
             id=play.new_id(),
             name=recruit.name or pattern["name"],
@@ -122,6 +130,7 @@ class _Muster:
             turn_word=self.hand.turn_word,
             order=next(self.order),
             count=recruit.count,
+            hidden=recruit.hidden,
             position=recruit.position,
             recruit=recruit.model_dump_json(exclude_defaults=True),
         )

@@ -5,8 +5,8 @@ from typing import Any
 
 from app.rules.game import Game, Play
 from app.rules.geometry.plane import Point
-from app.rules.hand.adding import Arrival
-from app.rules.hand.dials import Dial, Settings, naming, number
+from app.rules.hand.adding import Arrival, rehearse
+from app.rules.hand.dials import Dial, Settings, flag, naming, number
 from app.rules.hand.protocol import Piece, Seats, hand_of, side_dial, side_names
 from app.rules.hand.telling import sees
 from app.rules.refusals import Unknown
@@ -40,19 +40,20 @@ def dials_of(game: Game[Any, Any], entity: Entity, seats: Seats) -> list[Dial]:
         side_dial(game, entity.side),
         number("turn", f"Arrives in {hand.turn_word}", entity.turn, now + 1, last),
         number("count", "How many", entity.count, 1, 20),
+        flag("hidden", "Comes on hidden", entity.hidden),
     ]
 
 
 def change(play: Play[Any, Any], entity: Entity, changes: Settings) -> None:
     if isinstance(entity, Arrival):
-        play.put(replace(entity, **changes))
+        rehearse(play, play.put(replace(entity, **changes)).wanted())
     else:
         hand_of(play).edit(play, entity, changes)
 
 
 def move(play: Play[Any, Any], entity: Entity, position: Point | str) -> None:
     if isinstance(entity, Arrival):
-        play.put(replace(entity, position=position))
+        rehearse(play, play.put(replace(entity, position=position)).wanted())
     else:
         hand_of(play).move(play, entity, position)
 
