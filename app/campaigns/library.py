@@ -104,7 +104,7 @@ class Library:
 
 
 async def table_rules(table: LiveTable, actor: Actor, flipped: Mapping[str, bool]) -> TableRules:
-    """With a referee, the library may hold what the players have yet to meet. With none, both sides may read it all."""
+    """Players are shown the library only where there is no referee, since there a player may have written it."""
     house = await house_rules_of(table.history.database, table.heading.campaign_id)
 
     def read() -> TableRules:

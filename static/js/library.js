@@ -39,6 +39,9 @@ function showRelevant() {
 on("change", "#editor select", showRelevant);
 showRelevant();
 
+// On a phone the tabs scroll sideways.
+for (const tab of document.querySelectorAll("nav [aria-current]")) tab.parentElement.scrollLeft = tab.offsetLeft - 80;
+
 // Leaving must not throw away what has been typed.
 on("input", "#editor", (form) => form.toggleAttribute("data-touched", true));
 on("htmx:after:request", "#editor", (_, { detail: { ctx } }) => (leaving = ctx.response.headers.has("HX-Redirect")));

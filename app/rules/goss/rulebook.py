@@ -109,7 +109,7 @@ GLOSSARY: Glossary = {
     tables.Capacity: {
         "name": NAME,
         "air": Term("Air missions", 0, 10),
-        "ships": Term("Ships", 0, 10),
+        "ships": Term("Ships", 0, 4),
         "destroyers_only": Term("Destroyers only"),
         "guns": Term("Artillery units", 1, 30, every=True),
     },

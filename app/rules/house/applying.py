@@ -88,7 +88,7 @@ class Revision:
 
 
 def take_effect(play: Play[Any, Any], revision: Revision) -> None:
-    """Everyone is told the rules. The library is told to GMs alone, since it may hold what is yet to be met."""
+    """Everyone is told the rules. The library is told to GMs alone, so as not to announce what is yet to be met."""
     play.rules = revision.rules
     play.put(Revised(times=1 + sum(each.times for each in play.all(Revised))))
     title = "The GM applies the campaign's house rules"

@@ -11,7 +11,7 @@ from app.rules.codec import adapter
 from app.rules.house.checking import Fault, Unplayable, require_sound
 from app.rules.house.marks import marked
 from app.rules.house.nodes import Node, dotted, key_for
-from app.rules.house.rulebook import OPTIONS, SHELF_ROOM, Page, Rulebook, Shelf
+from app.rules.house.rulebook import OPTIONS, SHELF_ROOM, Page, Rulebook, Shelf, as_data
 from app.rules.house.shapes import empty, tidy
 from app.rules.refusals import Refusal, Unknown
 from app.rules.ruleset import Ruleset
@@ -181,6 +181,11 @@ class HouseRules:
                 yield from (table.at_key(entry) for at, _, entry in named if at == dotted(table.path))
 
     # For a table
+
+    def require_within_limits(self, ruleset: Ruleset[Any, Any], rules: object) -> None:
+        """For rules that come whole from a file."""
+        parts = self.book_of(ruleset).parts(as_data(rules))
+        require_sound([instead(self.roots[book.id], data) for book, data in parts], alone=True)
 
     def options(self, ruleset: Ruleset[Any, Any]) -> dict[str, bool]:
         """Those that the campaign has set."""

@@ -105,7 +105,7 @@ class Rulebook:
 
     @cached_property
     def pages(self) -> dict[str, Page]:
-        text = "Where the article and the book differ. New tables start with those ticked here, whatever the preset."
+        text = "Where the article and the book differ. One that you change here comes before the preset at new tables."
         options = Page(OPTIONS, "Options", " ".join(f"{OPTIONS}.{key}" for key in self.options), text)
         return {page.id: page for page in (options, *self.tables) if page.fields}
 

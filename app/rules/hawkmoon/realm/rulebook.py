@@ -9,7 +9,7 @@ from app.rules.codec import adapter
 from app.rules.hawkmoon.catalogue import OPTIONS
 from app.rules.hawkmoon.realm import tables
 from app.rules.hawkmoon.realm.books import balance
-from app.rules.hawkmoon.realm.estate import Design, Stocked, Work
+from app.rules.hawkmoon.realm.estate import Design, Invention, Stocked, Work
 from app.rules.hawkmoon.realm.nation import Deposit, described, nation
 from app.rules.hawkmoon.realm.ruleset import AGES, HawkmoonRealm
 from app.rules.hawkmoon.realm.survey import MOST_DEPOSITS, propose
@@ -37,6 +37,11 @@ JOBS = {
 
 def _gold(label: str, least: int = 0) -> Term:
     return Term(label, least, 100_000, "gold")
+
+
+def _rent(label: str) -> Term:
+    """The largest pact must cost no more than an offer can hold."""
+    return Term(label, 1, 250, "gold")
 
 
 def _months(label: str, least: int = 1) -> Term:
@@ -104,16 +109,16 @@ GLOSSARY: Glossary = {
         "last_names": Term("Last names", rows=(2, 100), wording=True),
     },
     tables.Economy: {
-        "workers": Term("Workers for each point of population", 1, 10),
+        "workers": Term("Workers for each point of population", 1, 6),
         "troops": Term("Troops for each point of population", 1, 4),
         "population_income": _gold("Taxes a quarter, for each point"),
         "deposit_income": _gold("A deposit earns, a quarter"),
         "private_means": _gold("A lone scientist's means, a quarter"),
         "upkeep": _gold("A scientist's or laboratory's upkeep"),
         "hunger_divisor": Term("Hunger divides income by", 1, 20),
-        "rent": _gold("Rent for a deposit or worker", 1),
-        "ancient_rent": _gold("Rent for an ancient deposit", 1),
-        "favour_rent": _gold("A favour is worth, in rent", 1),
+        "rent": _rent("Rent for a deposit or worker"),
+        "ancient_rent": _rent("Rent for an ancient deposit"),
+        "favour_rent": _rent("A favour is worth, in rent"),
         "favour_months": _months("A favour is called in after"),
         "idle_months": _months("A player with no project waits"),
         "moving": _gold("Moving one worker"),
@@ -184,6 +189,9 @@ def needs(realm: tables.Realm, rules: tables.RealmTables) -> Iterator[str]:
     for deposit in realm.all(Deposit):
         if deposit.keyword not in rules.keywords:
             yield f"That kind of deposit has gone, and the map has {described(realm, deposit)}."
+    for device in (each.device for each in realm.all(Invention)):
+        if device.profile not in rules.skirmish.profiles:
+            yield f"The {device.name} fights as a creature that has gone."
     if wars(realm):
         yield "An invasion is under way. Settle it first."
 
