@@ -9,9 +9,10 @@ on("click", "#editor [data-do]", (button) => {
   asked = { ...button.dataset };
   button.form.requestSubmit();
 });
+// Taken as the form is sent, so that a click which is dropped is not mistaken for the next Save.
+document.addEventListener("submit", () => ([sent, asked] = [asked, undefined]), true);
 on("htmx:config:request", "#editor", (form, { target, detail: { ctx } }) => {
   if (target !== form) return;
-  [sent, asked] = [asked, undefined];
   for (const [name, value] of Object.entries(sent ?? {})) ctx.request.body.set(name, value);
 });
 

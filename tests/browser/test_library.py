@@ -3,7 +3,8 @@ from playwright.sync_api import expect
 
 def test_a_gm_edits_a_table_makes_a_vehicle_and_applies_both(table, join):
     gm, player = join(table, "Gail", role="gm"), join(table, "Pat", "slammers")
-    gm.goto(table.gm.bot.server.url + table.campaign.path + "/rules")
+    gm.goto(table.gm.bot.server.url + table.campaign.path)
+    gm.get_by_role("link", name="House rules").click()
     gm.get_by_role("link", name="Checks").click()
 
     gm.get_by_label("A check succeeds on", exact=True).fill("9")
@@ -33,4 +34,9 @@ def test_a_gm_edits_a_table_makes_a_vehicle_and_applies_both(table, join):
     gm.get_by_role("button", name="Apply to this table").click()
     expect(gm.locator("#log")).to_contain_text("The library changes")
     expect(player.locator("#log")).to_contain_text("applies the campaign's house rules")
+
+    gm.goto(f"{table.gm.bot.server.url}{table.campaign.path}/library/traveller/vehicles/war-rig")
+    gm.once("dialog", lambda dialog: dialog.accept())
+    gm.get_by_role("button", name="Delete").click()
+    expect(gm.get_by_role("link", name="1 change")).to_be_visible()
     assert table.gm.bot.get(f"{table.path}/rules")["library"]["vehicles"]["war-rig"]["armour"]["front"] == 55

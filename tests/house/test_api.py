@@ -2,6 +2,7 @@ import json
 
 from tests.support.keeping import counterpart, export, imported, members, roster_of, upload, zipped
 from tests.support.library import add, edit
+from tests.support.server import Chair
 
 APPLY = {"type": "apply_rules"}
 
@@ -52,6 +53,17 @@ def test_applying_is_previewed_logged_and_undone_by_a_rewind(table):
     assert rules(player)["success"] == 11
     table.gm.do({"type": "rewind", "entry": start})
     assert rules(player)["success"] == 8
+
+
+def test_a_draft_gets_the_library_and_can_be_brought_up_to_date(server):
+    campaign = server.campaign()
+    first = add(campaign, "goss/counters", name="Rangers")["key"]
+    draft = Chair(campaign.gm, "/tables/" + campaign.gm.post(f"{campaign.path}/drafts", {"game": "goss"})["id"])
+    second = add(campaign, "goss/counters", name="Commandos", attack=7)["key"]
+    assert {first, second} & rules(draft)["counters"].keys() == {first}
+    draft.do(APPLY)
+    draft.do({"type": "add_units", "units": [{"kind": second, "side": "blue", "position": "0303"}]})
+    assert [(each["name"], each["attack"]) for each in draft.view()["units"].values()] == [("Commandos", 7)]
 
 
 def test_nobody_applies_changes_without_a_referee_and_both_sides_can_read_them(server):

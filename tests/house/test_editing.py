@@ -1,3 +1,5 @@
+import random
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
@@ -85,6 +87,33 @@ def test_a_table_with_a_gap_or_an_overlap_is_refused_at_its_row(rows, place, wor
 )
 def test_what_would_break_play_is_refused_at_its_place(page, value, path):
     assert path in faults(with_page, SHIPPED, page, **value)
+
+
+JUNK = (None, True, -1, 10**30, 1e300, 0.5, "", " ", "x" * 9000, "\x00", [], [[]], [None], {}, {"": {}}, {"name": [1]})
+
+
+def spoilt(chance, value):
+    if not (isinstance(value, dict | list) and value) or chance.random() < 0.25:
+        return chance.choice(JUNK)
+    step = chance.choice(list(value) if isinstance(value, dict) else range(len(value)))
+    copy = value.copy()
+    copy[step] = spoilt(chance, value[step])
+    return copy
+
+
+@pytest.mark.parametrize("book", RULEBOOKS.values(), ids=RULEBOOKS)
+def test_junk_in_any_place_is_refused_or_can_be_pinned(book):
+    chance, game = random.Random(book.id), next(iter(book.rulesets), "hawkmoon-skirmish")
+    for _ in range(60):
+        page, shelf = chance.choice(list(book.pages.values())), chance.choice(book.shelves)
+        name, node = chance.choice(list(SHIPPED.fields(book.id, page).items()))
+        key, entry = chance.choice(list(SHIPPED.entries(book.id, shelf).items()))
+        field = chance.choice(list(entry.value))
+        with suppress(Unplayable):
+            rules_of(SHIPPED.with_page(book.id, page, {name: spoilt(chance, node.value)}), game)
+        with suppress(Unplayable):
+            value = entry.value | {field: spoilt(chance, entry.value[field])}
+            rules_of(SHIPPED.with_entry(book.id, shelf, chance.choice([key, None]), value)[0], game)
 
 
 def test_nothing_that_another_entry_uses_can_be_removed():

@@ -1,10 +1,21 @@
 import random
+from contextlib import suppress
 
 import pytest
 
-from app.rules.games import find_scenario, scenarios
+from app.rules import referee
+from app.rules.game import Board
+from app.rules.games import RULESETS, find_scenario, scenarios
+from app.rules.hawkmoon.engagement import Engagement, Force
+from app.rules.hawkmoon.skirmish.figures import Figure
+from app.rules.hawkmoon.stock import Item
+from app.rules.house.checking import Unplayable
+from app.rules.state import State
+from app.rules.traveller.damage import Impact
+from app.rules.traveller.design import Weapon
 from tests.support.library import SHIPPED, with_entry, with_page
-from tests.support.meddling import apply, meddle, play_on, reinforce, table_under
+from tests.support.meddling import apply, meddle, meddled, play_on, reinforce, table_under
+from tests.support.sandbox import GM
 
 
 def table(house, scenario):
@@ -41,6 +52,51 @@ def test_a_change_is_refused_while_a_unit_needs_what_has_gone(scenario, shelf, c
         [obstacle] = apply(twin, SHIPPED)
         assert "Oddity" in obstacle
         assert twin.board.rules == game.board.rules
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_vehicle_can_be_shot_to_pieces_under_any_damage_tables(seed):
+    chance, house = random.Random(seed), SHIPPED
+    for page in ("systems", "locations", "hits") * 5:
+        for name, node in house.fields("traveller", house.page("traveller", page)).items():
+            with suppress(Unplayable):
+                house = with_page(house, f"traveller/{page}", **{name: meddled(chance, node, 0.15)})
+    assert house.edits
+    game = table(house, "kawana-duel")
+    for facing in ("front", "left", "rear", "top"):
+        play = game.play(GM)
+        impact = Impact(play, game["Blue Three"].id, facing)
+        for _ in range(40):
+            impact.strike(Weapon(name="Gun", skill="Gunner", dice=8, bonus=impact.target.armour[facing]), 0)
+        assert impact.target.hull >= 0 <= impact.target.structure
+        assert impact.rolls
+
+
+def test_an_invasion_is_fought_by_the_realms_own_skirmish_rules():
+    house, ogre = with_entry(SHIPPED, "skirmish/creatures", name="Ogre", dodge=5)
+    house, device = with_entry(house, "hawkmoon/devices", name="Vat ogre", kind="creature", effect="none", profile=ogre)
+    rules = table(with_page(house, "skirmish/movement", move=25), "tragic-europe").board.rules
+    sides = (
+        Force(side="a", name="A", troops=1, items=(Item(id="i", device=device),)),
+        Force(side="b", name="B", troops=1),
+    )
+    order = Engagement(
+        invasion="w",
+        name="War",
+        attacker=sides[0],
+        defender=sides[1],
+        mountains=False,
+        catalogue=rules.catalogue,
+        tables=rules.skirmish,
+    )
+    skirmish = RULESETS["hawkmoon-skirmish"]
+    scenario, pinned, ground = skirmish.plan(order)
+    game = table(SHIPPED, "castle-defence")
+    game.board = Board(skirmish, pinned, ground, State())
+    referee.brief(play := game.play(GM), scenario)
+    skirmish.muster(play, order)
+    assert pinned.move == 25
+    assert [each.profile.dodge for each in play.all(Figure) if each.name == "Vat ogre"] == [5]
 
 
 def test_armour_that_someone_wears_must_stay():

@@ -27,8 +27,8 @@ class Fault:
 
 
 class Unplayable(Malformed):
-    def __init__(self, faults: Sequence[Fault]) -> None:
-        super().__init__(NOT_SAVED + " ".join(f"{each.where}: {each.text}" for each in faults[:3]))
+    def __init__(self, faults: Sequence[Fault], gist: str = "") -> None:
+        super().__init__(gist or NOT_SAVED + " ".join(f"{each.where}: {each.text}" for each in faults[:3]))
         self.faults = faults
 
 

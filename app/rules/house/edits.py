@@ -35,6 +35,7 @@ def _with(data: Mapping[str, Any], steps: Sequence[str], value: Any) -> dict[str
 class HouseRules:
     books: Mapping[str, Rulebook]
     edits: Edits = field(default_factory=dict)
+    _built: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def data(self) -> dict[str, Any]:
@@ -134,7 +135,11 @@ class HouseRules:
     def restored(self, nodes: Sequence[Node]) -> Self:
         """Those as shipped; or gone, if they are the GM's own."""
         paths = {dotted(node.path) for node in nodes}
-        return self._as({path: edit for path, edit in self.edits.items() if path not in paths})
+        try:
+            return self._as({path: edit for path, edit in self.edits.items() if path not in paths})
+        except Unplayable as refusal:
+            places = "; ".join(each.where for each in refusal.faults[:3])
+            raise Unplayable(refusal.faults, f"Something else depends on that. First change {places}.") from None
 
     def without(self, entry: Node) -> Self:
         if entry.base is not None and not entry.edited:
@@ -200,7 +205,10 @@ class HouseRules:
                 data[OPTIONS] = options if book.options is ruleset.options else book.shipped[OPTIONS]
             return data | {name: built(other) for name, other in book.includes.items()}
 
-        return adapter(ruleset.rules_type).validate_python(built(self.book_of(ruleset)))
+        key = (ruleset.id, frozenset(options.items()))
+        if key not in self._built:
+            self._built[key] = adapter(ruleset.rules_type).validate_python(built(self.book_of(ruleset)))
+        return self._built[key]
 
 
 def instead(node: Node, value: Any) -> Node:
