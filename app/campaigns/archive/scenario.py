@@ -23,6 +23,7 @@ from app.campaigns.maps import DECODER
 from app.campaigns.names import Name
 from app.campaigns.size import require_room
 from app.ids import new_id
+from app.play.house_rules import SHIPPED
 from app.play.hub import Hub
 from app.play.seats import actor_for
 from app.play.table import LiveTable
@@ -133,6 +134,7 @@ def _read(file: IO[bytes], member: Membership) -> tuple[Plan, dict[str, Any] | N
             found.map and found.map.layout.digest
         ):
             raise ValueError
+    SHIPPED.require_within_limits(plan.ruleset, plan.rules)
     try:
         _rehearse(plan, member)
     except Exception:

@@ -222,10 +222,13 @@ class UseMap(DraftCommand):
             play.terrain = replace(terrain, picture=None)
             return "The picture is taken away."
         if isinstance(terrain, HexMap):
-            width = min(terrain.grid.size[0], terrain.grid.size[1] / upload.aspect)
-            play.terrain = replace(
-                terrain, picture=Picture(digest=upload.digest, width=width, height=width * upload.aspect)
+            across, down = terrain.grid.size
+            width = min(across, down / upload.aspect)
+            height = width * upload.aspect
+            middle = Picture(
+                digest=upload.digest, x=(across - width) / 2, y=(down - height) / 2, width=width, height=height
             )
+            play.terrain = replace(terrain, picture=middle)
             return "A picture is laid under the map."
         width = upload.across * shop.square if upload.across else terrain.width
         measured.stretch(play, width, width * upload.aspect)

@@ -49,7 +49,7 @@ class GossWorkshop(Workshop[Tables, HexMap]):
                 yield f"{game.get(Side, side).name} has no combat unit on the map."
         for unit in sorted(game.all(Unit), key=lambda unit: unit.name):
             kind = game.terrain.kind(unit.position)
-            if not game.rules.terrain[kind].move and unit.counter.role != "ship":
+            if bool(game.rules.terrain[kind].move) == (unit.counter.role == "ship"):
                 yield f"{unit.name} is in {kind} at {unit.position}, where it cannot be."
 
     def check(self, game: Battle) -> None:

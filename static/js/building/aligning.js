@@ -1,6 +1,6 @@
 // Laying a hex grid over a picture. Three taps make a guess at it, and its two handles and its counts put that right.
 import { $ } from "../dom.js";
-import { corners, grid, offset } from "../hexes.js";
+import { ACROSS, corners, grid, offset } from "../hexes.js";
 import { pixels } from "../map.js";
 import { pictureBox, save } from "./saving.js";
 import { apart, mark, say } from "./sketch.js";
@@ -19,15 +19,17 @@ const span = (laid) => offset(laid, laid.columns - 1, laid.rows - 1).map((end, a
 function guess(first, next, last) {
   const [dx, dy] = [next[0] - first[0], next[1] - first[1]];
   const top = Math.abs(dy) > 0.27 * Math.abs(dx) ? "flat" : "pointed";
-  const [unit, size] = [{ ...grid, origin: "top left", top }, apart(first, next) / (50 * Math.sqrt(3))];
+  const [unit, size] = [{ ...grid, origin: "top left", top }, apart(first, next) / ACROSS];
   const reach = [last[0] - first[0], last[1] - first[1]];
   const near = (axis) => {
-    const rough = Math.round(reach[axis] / size / (axis === (top === "flat" ? 0 : 1) ? 75 : 86.6)) + 1;
+    const rough = Math.round(reach[axis] / size / (axis === (top === "flat" ? 0 : 1) ? 75 : ACROSS)) + 1;
     return Array.from({ length: 13 }, (_, more) => rough - 6 + more).filter((count) => count >= 2 && count < 10 ** grid.digits);
   };
   const doubt = (laid) => {
     const [across, down] = span(laid).map((length, axis) => reach[axis] / length);
-    return (Math.log(across / down) / 0.006) ** 2 + (Math.log(across / size) / 0.03) ** 2;
+    // With pointed tops, a first row that is set in looks the same from these three points, and is the rarer.
+    const setIn = offset(laid, 0, 1)[0] < offset(laid, 0, 0)[0];
+    return setIn + (Math.log(across / down) / 0.006) ** 2 + (Math.log(across / size) / 0.03) ** 2;
   };
   return ["even", "odd"]
     .map((staggered) => ({ ...unit, staggered }))
@@ -74,7 +76,13 @@ export function aligner() {
   }
 
   form.oninput = () => form.checkValidity() && lay({ columns: columns.valueAsNumber, rows: rows.valueAsNumber });
-  $("#stagger").onclick = () => lay({ staggered: laid.staggered === "even" ? "odd" : "even" });
+  $("#stagger").onclick = () => {
+    const flipped = { ...laid, staggered: laid.staggered === "even" ? "odd" : "even" };
+    // The hexes keep their size, which may take one more or one fewer.
+    const [axis, count] = laid.top === "flat" ? [1, rows] : [0, columns];
+    count.value = Math.max(2, laid[count.name] + Math.round((span(laid)[axis] - span(flipped)[axis]) / ACROSS));
+    lay({ ...flipped, [count.name]: count.valueAsNumber });
+  };
   form.onsubmit = async (event) => {
     event.preventDefault();
     const [x, y, width, height] = pictureBox();
