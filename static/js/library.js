@@ -1,6 +1,7 @@
 // The editor's own buttons post the whole form, and get it back with a row added, moved or put back.
 import { $, on } from "./dom.js";
 
+const INPUTS = "input:not([type=hidden]), select, textarea";
 let asked;
 let sent;
 let leaving = false;
@@ -21,12 +22,12 @@ on("htmx:after:settle", "#editor", (form) => {
   const fault = form.querySelector(".fault");
   if (fault) {
     fault.scrollIntoView({ block: "center" });
-    (fault.closest("td, .value, .pair")?.querySelector("input:not([type=hidden]), select, textarea") ?? fault).focus({ preventScroll: true });
+    (fault.closest("td, .value, .pair")?.querySelector(INPUTS) ?? fault).focus({ preventScroll: true });
   } else if (sent?.do === "add") {
     const inputs = form.querySelectorAll(`[name^="${CSS.escape(sent.at)}."]:not([type=hidden])`);
     const rows = [...inputs].map((input) => input.closest("tr, .pair, .card-of, .picks > span"));
-    const added = rows.findLast((row) => !row.querySelector("input:not([type=hidden]), select").value) ?? rows.at(-1);
-    added?.querySelector("input:not([type=hidden]), select").focus();
+    const added = rows.findLast((row) => [...row.querySelectorAll(INPUTS)].every((input) => !input.value)) ?? rows.at(-1);
+    added?.querySelector(INPUTS).focus();
   }
 });
 

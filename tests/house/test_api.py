@@ -58,7 +58,7 @@ def test_applying_is_previewed_logged_and_undone_by_a_rewind(table):
 def test_a_draft_gets_the_library_and_can_be_brought_up_to_date(server):
     campaign = server.campaign()
     first = add(campaign, "goss/counters", name="Rangers")["key"]
-    draft = Chair(campaign.gm, "/tables/" + campaign.gm.post(f"{campaign.path}/drafts", {"game": "goss"})["id"])
+    draft = Chair(campaign.gm, "/tables/" + campaign.gm.post(f"{campaign.path}/drafts", {"ruleset": "goss"})["id"])
     second = add(campaign, "goss/counters", name="Commandos", attack=7)["key"]
     assert {first, second} & rules(draft)["counters"].keys() == {first}
     draft.do(APPLY)
