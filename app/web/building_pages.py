@@ -22,6 +22,7 @@ from app.rules.building.shops import WORKSHOPS
 from app.rules.command import Id
 from app.rules.referee import Preset
 from app.rules.refusals import Refusal
+from app.rules.state import Entity
 from app.web.campaign_pages import Member
 from app.web.frames import scene
 from app.web.rendering import go, page
@@ -98,18 +99,23 @@ def _canvas(at: Sitting) -> dict[str, Any]:
     return scene(at.table, actor) | {"brushes": shop.brushes(game), "regions": list(shop.regions(game))}
 
 
+def _pieces(at: Sitting) -> list[Entity]:
+    return [each for each in at.table.board.state.entities.values() if each.section]
+
+
 @router.get("/tables/{table}/map")
 async def edit_map(at: Seated, server: Server, person: Person) -> Response:
     kept = await maps.maps_of(server.database, await membership(server.database, person, at.table.heading.campaign_id))
     async with at.table.lock:
-        return await at.table.aside(page, "building/editor.html", **_canvas(at), maps=kept, **LIMIT)
+        return await at.table.aside(page, "building/editor.html", **_canvas(at), same=False, maps=kept, **LIMIT)
 
 
 @router.post("/tables/{table}/map")
 async def change_map(request: Request, at: Seated, server: Server, key: Key = None) -> Response:
-    await server.hub.commands.submit(at.table, at.actor.seat, read_json(await request.body()), key)
+    command, before = read_json(await request.body()), _pieces(at)
+    await server.hub.commands.submit(at.table, at.actor.seat, command, key)
     async with at.table.lock:
-        return await at.table.aside(page, "building/canvas.html", **_canvas(at))
+        return await at.table.aside(page, "building/canvas.html", **_canvas(at), same=_pieces(at) == before)
 
 
 @router.post("/tables/{table}/maps")

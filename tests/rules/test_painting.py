@@ -128,6 +128,12 @@ def test_painted_hexes_roads_and_rivers_are_what_a_move_meets():
     assert build(table, "erase", points=["0104"]).exits("0103")["0104"] == ("0104", "clear", None, None)
 
 
+def test_numbering_the_hexes_afresh_does_not_move_them():
+    table = cleared("hurtgen-schmidt")
+    before = table.board.terrain.grid.centre("0203")
+    assert build(table, "set_grid", first_column=0, columns=26).grid.centre("0103") == before
+
+
 def test_a_side_with_no_painted_supply_draws_it_from_the_edge_behind_it():
     table = cleared("hurtgen-schmidt")
     paint(table, "supply:axis", "2510")

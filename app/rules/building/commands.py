@@ -187,6 +187,10 @@ class SetGrid(DraftCommand):
             raise Refusal("This map has no hexes: use resize or set_scale.")
         given = self.model_dump(exclude={"type", "faces", "centres"}, exclude_none=True)
         grid: HexGrid = hexes.check_grid(replace(terrain.grid, **given))
+        lines = "first_column" if grid.top == "flat" else "first_row"
+        if not self.staggered and (getattr(grid, lines) - getattr(terrain.grid, lines)) % 2:
+            # Numbering the hexes afresh must not move them on the picture.
+            grid = replace(grid, staggered="odd" if grid.staggered == "even" else "even")
         picture = terrain.picture
         if self.centres:
             if picture is None:

@@ -88,7 +88,7 @@ document.addEventListener("pointercancel", slip);
 let numbering;
 
 function refresh() {
-  $("#undo").disabled = $("#pieces").dataset.undo !== "true";
+  $("#undo").disabled = $("#regions").dataset.undo !== "true";
   if (!grid) return;
   clearTimeout(numbering);
   numbering = setTimeout(() => {

@@ -16,14 +16,10 @@ export function pictureBox(map = svg) {
 }
 
 function draw(fresh) {
-  // The picture stays, or it would flicker.
-  const [old, picture] = [[...svg.children], svg.querySelector("#picture")];
-  fresh.querySelector("#ink").replaceWith($("#ink"));
-  const parts = [...fresh.children];
-  const place = parts.findIndex((part) => part.id === "picture");
-  old.filter((part) => part !== picture && part.id !== "ink").forEach((part) => part.remove());
-  svg.prepend(...parts.slice(0, Math.max(0, place)));
-  svg.append(...parts.slice(place + 1));
+  // These stay where they are: the picture would flicker, and thousands of counters are slow to draw.
+  const stays = (part) => ["picture", "ink"].includes(part.id) || (part.id === "pieces" && fresh.querySelector("[data-same]"));
+  const kept = [...svg.children].filter((part) => stays(part) || part.remove());
+  for (const part of [...fresh.children]) stays(part) ? kept.shift() : svg.insertBefore(part, kept[0] ?? null);
   document.dispatchEvent(new Event("drawn"));
 }
 
