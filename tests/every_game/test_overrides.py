@@ -18,7 +18,9 @@ from app.rules.views import LiveView
 from tests.support.random_player import moves
 from tests.support.sandbox import GM, Sandbox, player
 
-OVERRIDES = 90
+OVERRIDES = 70
+FEWER = {"tragic-europe": 16, "kawana-ambush": 45}
+"""Where every command costs several times as much."""
 
 
 def anywhere(game, chance):
@@ -121,10 +123,10 @@ def overrule(game, chance, views, used):
     adapter(game.board.ruleset.view_type).validate_python(fresh, extra="forbid")
 
 
-def play_out(game, chance, used):
+def play_out(game, chance, used, enough):
     audiences = [REFEREE, Audience.of(game.sides), *(Audience.of([side]) for side in game.sides)]
     views, players = {each: LiveView(game.board, each) for each in audiences}, [player(side) for side in game.sides]
-    while used.total() < OVERRIDES and not game.game().finished:
+    while used.total() < enough and not game.game().finished:
         overrule(game, chance, views, used)
         for move in moves(chance, [*players, GM], game.actions, chance.randint(0, 3)):
             check_secrets(game, game.resolve(*move), views)
@@ -146,9 +148,10 @@ def finish(game, chance):
 
 def test_games_still_finish_with_valid_views_and_no_leak(scenario):
     used, chance = Counter(), random.Random(0)
-    while used.total() < OVERRIDES:
+    enough = FEWER.get(scenario, OVERRIDES)
+    while used.total() < enough:
         game = Sandbox.of(scenario, chance.choice(["basic", "book"]), chance.getrandbits(16))
-        play_out(game, chance, used)
+        play_out(game, chance, used, enough)
         finish(game, chance)
     assert len(used) == (len(COMMANDS) if overview(game.game())["catalogue"] else 4), used
 

@@ -101,3 +101,32 @@ def test_a_side_that_awaits_reinforcements_is_not_beaten_for_having_nobody():
     assert game.view()["status"] == "playing"
     game.do("remove_unit", unit=next(iter(game.view()["arrivals"])))
     assert game.view()["outcome"]["winner"] == "slammers"
+
+
+@pytest.mark.parametrize(("scenario", "kind"), [("kawana-duel", "jeep"), ("first-fire-mission", "panzer")])
+def test_the_enemy_is_sent_nothing_of_a_hidden_unit_that_comes_is_changed_and_goes(scenario, kind):
+    game = Sandbox.of(scenario)
+    enemy, own = map(player, game.sides)
+    before = game.view(enemy), game.log(enemy), game.actions(enemy)
+    game.add(kind=kind, side=own.side, name="Ghost", hidden=True)
+    unit = named(game, "Ghost")
+    game.do("edit_unit", unit=unit, changes={"name": "Wraith"})
+    game.do("add_modifier", unit=unit, value=1, reason="Ambush")
+    assert (game.view(enemy), game.log(enemy), game.actions(enemy)) == before
+    game.do("remove_unit", unit=unit)
+    assert (game.view(enemy), game.log(enemy), game.actions(enemy)) == before
+    assert [entry["kind"] for entry in game.log(own)[-4:]] == ["override"] * 4
+
+
+def test_a_modifier_in_the_realm_is_in_a_projects_odds_and_its_roll():
+    game = Sandbox.of("tragic-europe")
+    projects = (each for each in game.actions() if each["command"]["type"] == "begin")
+    action = next(each for each in projects if game.odds(**each["command"])["chances"][1:])
+    plain = game.odds(**action["command"])["chances"]
+    game.do("add_modifier", side=action["side"], value=-20, reason="Plague")
+    odds = game.odds(**action["command"])
+    assert rulings_in(odds) == ["GM: Plague"]
+    assert odds["chances"][1]["chance"] < plain[1]["chance"]
+    game.do(**action["command"])
+    assert rulings_in(game.do("run_calendar", wait=48)) == ["GM: Plague"]
+    assert not game.view()["rulings"]
