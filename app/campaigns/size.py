@@ -34,4 +34,7 @@ async def require_room(database: Database, campaign_id: str, more: int = 0) -> N
     parts = (history, log, pictures.where(maps.c.campaign_id == campaign_id), ground)
     [sizes] = await database.all(select(*(part.scalar_subquery() for part in parts)))
     if sum(size or 0 for size in sizes) + more > CAMPAIGN_BYTES:
-        raise Refusal(f"This campaign is over the limit of {in_units(CAMPAIGN_BYTES)}. Bin old tables, or delete maps.")
+        raise Refusal(
+            f"This campaign is over the limit of {in_units(CAMPAIGN_BYTES)}. "
+            "Move old tables to the bin, or delete maps."
+        )
