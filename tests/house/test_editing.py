@@ -143,6 +143,8 @@ def test_each_entry_has_a_name_and_a_key_of_its_own():
     house, first = with_entry(SHIPPED, "skirmish/weapons", name="剣", damage="1D6")
     house, second = with_entry(house, "skirmish/weapons", name="槍", damage="1D6")
     assert first != second
+    assert with_entry(SHIPPED, "traveller/characters", name="Jeep")[1] == "jeep-2"
+    assert with_entry(SHIPPED, "goss/counters", name="Objective")[1] == "objective-2"
     assert rules_of(house, "hawkmoon-realm").skirmish.weapons[second].name == "槍"
 
 

@@ -122,6 +122,11 @@ def test_longer_sight_shows_more_at_once():
     assert seen[0] < seen[1]
 
 
+def test_a_nation_cannot_make_up_a_land():
+    with pytest.raises(Unplayable, match="no such land"):
+        with_entry(SHIPPED, "realm/nations", name="Atlantis", land="atlantis")
+
+
 def test_a_nation_of_ones_own_takes_a_land_and_its_side():
     house, _ = with_entry(SHIPPED, "realm/nations", name="Ruritania", land="carpathia", deposits={"oil": 2})
     view = table(house, "tragic-europe").view()

@@ -118,3 +118,15 @@ def reinforce(game, how_many):
     for kind in sorted(game.random.sample(kinds, len(kinds)), key=lambda kind: "own-" not in kind)[:how_many]:
         with suppress(Refusal):
             game.add(kind=kind, side=game.random.choice(game.sides))
+    if game.board.ruleset.id == "hawkmoon-skirmish":
+        _hand_out_devices(game)
+
+
+def _hand_out_devices(game):
+    """Only cannons are in the palette."""
+    for device in game.board.rules.catalogue.devices:
+        with suppress(Refusal):
+            game.do("give", device=device, unit=game.random.choice(list(game.view()["units"])))
+    for device in game.view()["carried"]:
+        with suppress(Refusal):
+            game.do("work", device=device)

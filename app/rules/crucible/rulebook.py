@@ -6,6 +6,7 @@ from typing import Any
 
 from app.rules.crucible.artillery import Battery
 from app.rules.crucible.cards import BatteryCard, Card, Weapon
+from app.rules.crucible.hand import OBJECTIVE
 from app.rules.crucible.ruleset import OPTIONS, Crucible
 from app.rules.crucible.tables import BANDS, Battle, Costs, Drift, Escape, Mines, Options, Rules, Schooling
 from app.rules.crucible.unit import Unit, card_of, passengers
@@ -251,5 +252,6 @@ CRUCIBLE = Rulebook(
             at_table=AT_ONCE,
         ),
     ),
+    reserved=(OBJECTIVE,),
     needs=needs,
 )

@@ -7,6 +7,7 @@ from typing import Any
 
 from app.rules.entries import Modifier
 from app.rules.goss import tables
+from app.rules.goss.hand import OBJECTIVE
 from app.rules.goss.ruleset import OPTIONS, Goss
 from app.rules.goss.sight import look_everywhere, report_sightings
 from app.rules.goss.works import Works
@@ -240,6 +241,7 @@ GOSS = Rulebook(
             shows=("steps", "attack", "barrage", "range", "movement"),
         ),
     ),
+    reserved=(OBJECTIVE,),
     needs=needs,
     refresh=_refresh,
 )

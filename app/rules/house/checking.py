@@ -188,7 +188,3 @@ def rising(text: str, *fields: str, equal: bool = False) -> Rule:
                 yield after, text
 
     return rule
-
-
-def together(*rules: Rule) -> Rule:
-    return lambda node: (fault for rule in rules for fault in rule(node))

@@ -106,7 +106,11 @@ class HouseRules:
     def draft(self, book: str, shelf: Shelf, key: str | None, value: Mapping[str, Any]) -> Node:
         """An entry as it would be, not yet checked. With no key, a new one."""
         table = self.node(book, shelf.at)
-        old = table.at_key(key_for(value.get("name"), table.value)) if key is None else self.entry(book, shelf, key)
+        # The palette lists several shelves together, so a key is on one of them only.
+        taken = {*self.books[book].reserved}.union(
+            *(self.node(book, each.at).value for each in self.books[book].shelves)
+        )
+        old = table.at_key(key_for(value.get("name"), taken)) if key is None else self.entry(book, shelf, key)
         return instead(old, dict(value))
 
     # Changing

@@ -86,6 +86,8 @@ class Rulebook:
     """Options that shape a table as it is set up, and so cannot be changed at one."""
     tables: tuple[Page, ...]
     shelves: tuple[Shelf, ...] = ()
+    reserved: tuple[str, ...] = ()
+    """Keys that the GM's palette uses for something else."""
     needs: Callable[[Game[Any, Any], Any], Iterable[str]] = lambda _, __: ()
     """A sentence for each thing on a table that could not be played with those rules."""
     refresh: Callable[[Play[Any, Any]], None] = lambda _: None

@@ -62,7 +62,9 @@ def _nations(nations: Node) -> Found:
     taken: dict[str, str] = {}
     for each in nations.children.values():
         land = each["land"]
-        if each.base and land.edited:
+        if land.value and land.value not in nations.base:
+            yield land, "The map has no such land."
+        elif each.base and land.edited:
             yield land, "A shipped nation keeps its land. One of your own can take its place there."
         elif not each.base and land.value and taken.setdefault(land.value, each.label) != each.label:
             yield land, f"{taken[land.value]} has that land already."
