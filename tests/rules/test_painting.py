@@ -9,12 +9,15 @@ from app.rules import referee
 from app.rules.building import hexes
 from app.rules.building.commands import Upload
 from app.rules.building.shops import WORKSHOPS
+from app.rules.crucible.movement import plan
 from app.rules.crucible.sight import Sight
 from app.rules.geometry.hexes import HexGrid
 from app.rules.geometry.measured import Feature
+from app.rules.geometry.plane import ahead
 from app.rules.goss.staff import staff
 from app.rules.hawkmoon.skirmish.paths import trace
 from app.rules.refusals import Refusal
+from app.rules.traveller.actions.driving import plot
 from app.rules.traveller.sight import obstacle
 from tests.support.sandbox import GM, Sandbox
 
@@ -62,6 +65,22 @@ def test_a_wall_stops_a_move_and_a_door_does_not(brush, passes):
     table = cleared("castle-defence")
     paint(table, brush, [10, 140], [10, 160])
     assert (trace(table.game(), "castle", (4, 150), (20, 150), 20, (), climbs=True).end[0] > 10) == passes
+
+
+def walled_in(scenario, gap):
+    table = cleared(scenario)
+    unit = table["Blue Three"]
+    paint(table, "wall", *(ahead(unit.position, unit.heading + turn, gap) for turn in (-45, 45)))
+    return table.game(), unit, ahead(unit.position, unit.heading, 2 * gap)
+
+
+def test_a_wall_stops_a_vehicle():
+    with pytest.raises(Refusal, match="A wall is in the way"):
+        plot(*walled_in("kawana-duel", 5), None)
+    game, unit, beyond = walled_in("kawana-crucible", 6)
+    [way] = plan(game, [unit], beyond, None)
+    assert way.length < 6 * math.cos(math.pi / 4)
+    assert "a wall" in way.short
 
 
 def test_any_scribble_is_a_shape_that_the_rules_can_measure():
