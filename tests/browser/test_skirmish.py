@@ -65,7 +65,8 @@ def test_a_round_at_the_castle_by_pointing(server, join):
     castellan = named(table.gm.view(), "Castellan")
     table.gm.do({"type": "give", "device": "slow-armor", "unit": castellan})
     expect(castle.locator(".acting .tags")).to_contain_text("Slow Armor")
-    table.gm.do({"type": "join", "profile": "bandit", "side": "bandits", "name": "Thief", "position": [85, 43]})
+    thief = {"kind": "bandit", "side": "bandits", "name": "Thief", "position": [85, 43]}
+    table.gm.do({"type": "add_units", "units": [thief]})
     thief = named(table.gm.view(), "Thief")
     table.gm.do({"type": "attack", "unit": castellan, "target": thief, "weapon": "sword", "faces": [HIT]})
     expect(castle.locator("#prompt")).to_contain_text("Dodge or parry?")
