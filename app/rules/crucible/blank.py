@@ -8,6 +8,7 @@ from app.rules.crucible.tables import Battle, Battling, Rules
 from app.rules.crucible.turn import Turn
 from app.rules.geometry.measured import MeasuredMap
 from app.rules.table import Side
+from app.rules.traveller.departed import forget_departures
 from app.rules.traveller.overrides import PlayCharacter
 
 TURNS = 8
@@ -22,6 +23,9 @@ class CrucibleWorkshop(Workshop[Rules, MeasuredMap]):
         play.put(Turn(turns=TURNS, leadership="points" if play.rules.options.leadership_orders else "activations"))
         for side in play.all(Side):
             play.put(replace(side, strength=0))
+
+    def rest(self, play: Battling) -> None:
+        forget_departures(play)
 
     def begin(self, play: Battling) -> None:
         play.carry_on()

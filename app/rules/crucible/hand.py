@@ -8,6 +8,7 @@ from app.rules.crucible.detachment import Detachment, detachments
 from app.rules.crucible.editing import detachment_dials, edit_detachment, edit_tu, tu_dials
 from app.rules.crucible.muster import detachment_for, field, find_leaders, show, take_off
 from app.rules.crucible.posts import leave_post
+from app.rules.crucible.roster import send_off
 from app.rules.crucible.tables import Battle, Battling, Rules
 from app.rules.crucible.turn import turn
 from app.rules.crucible.unit import Unit, card_of
@@ -127,6 +128,7 @@ class CrucibleHand(Hand[Rules, MeasuredMap]):
         if isinstance(entity, Unit):
             take_off(play, entity)
         elif isinstance(entity, Crewman):
+            send_off(play, entity)
             leave_post(play, entity)
         elif isinstance(entity, Detachment) and (
             entity.lost or any(entity.id == each.detachment for each in play.all(Unit))

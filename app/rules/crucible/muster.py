@@ -6,6 +6,7 @@ from app.rules.crucible.crews import crew_of
 from app.rules.crucible.detachment import Detachment, Leader, detachments
 from app.rules.crucible.missions import Incoming
 from app.rules.crucible.posts import take_post
+from app.rules.crucible.roster import send_off
 from app.rules.crucible.tables import Battle, Battling
 from app.rules.crucible.transport import free_place
 from app.rules.crucible.unit import Unit, forces, passengers
@@ -112,6 +113,7 @@ def take_off(play: Battling, unit: Unit) -> None:
         crew = crew_of(play, each)
         calls = [call for call in play.all(Call) if any(call.crew == who.id for who in crew)]
         for gone in (*calls, *crew, each):
+            send_off(play, gone)
             play.remove(gone)
         _shake_off_missiles(play, each)
         count_in(play, each.side, -(not each.fate))

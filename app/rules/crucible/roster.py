@@ -13,8 +13,10 @@ from app.rules.crucible.unit import Unit, card_of, forces, in_order, passengers
 from app.rules.entries import Event
 from app.rules.lending import Lendable
 from app.rules.refusals import Refusal
+from app.rules.state import Entity
 from app.rules.table import Side
 from app.rules.traveller.character import Character
+from app.rules.traveller.departed import as_they_left, depart, departures
 from app.rules.traveller.machine import Damage, Machine, has_room, vacant_posts
 
 PARTY = "troopers"
@@ -23,6 +25,7 @@ PARTY = "troopers"
 
 def borrow(play: Battling, assets: Sequence[Lendable], side: str) -> None:
     require_crews(play)
+    assets = as_they_left(play, assets)
     for machine in (each for each in assets if isinstance(each, Machine)):
         _bring_vehicle(play, machine, side)
     party: str | None = None
@@ -118,10 +121,19 @@ def _as_machine(game: Battle, unit: CrewedVehicle) -> Machine:
     return replace(machine, damage=damage, structure=0 if unit.fate else machine.structure)
 
 
+def send_off(play: Battling, leaver: Entity) -> None:
+    """Before the GM takes it off the table."""
+    if isinstance(leaver, CrewedVehicle):
+        depart(play, leaver.side, _as_machine(play, leaver))
+    elif isinstance(leaver, Crewman):
+        depart(play, leaver.side, leaver)
+
+
 def returns(game: Battle) -> list[tuple[str, Lendable]]:
     vehicles = (each for each in in_order(game.all(Unit)) if isinstance(each, CrewedVehicle))
     people = sorted(game.all(Crewman), key=lambda each: (each.side, each.order))
     return [
         *((each.side, _as_machine(game, each)) for each in vehicles),
         *((each.side, Character(**each.sheet_fields())) for each in people),
+        *departures(game),
     ]

@@ -41,6 +41,7 @@ from app.rules.procedure import Decision, DecisionView
 from app.rules.refusals import Unknown
 from app.rules.ruleset import Option, Scenario
 from app.rules.state import Entity
+from app.rules.traveller.departed import Departed
 from app.rules.traveller.overrides import PlayCharacter
 from app.rules.traveller.ruleset import OPTIONS as TRAVELLER_OPTIONS
 from app.rules.traveller.ruleset import tables_with
@@ -95,7 +96,7 @@ class Crucible:
     losses = staticmethod(losses)
     view_type: type[Any] = CrucibleView
     entities: Sequence[type[Entity]] = (
-        *(Unit, CrewedVehicle, Crewman, Call, Detachment, Battery, Incoming, Smoke, Objective, Turn),
+        *(Unit, CrewedVehicle, Crewman, Call, Departed, Detachment, Battery, Incoming, Smoke, Objective, Turn),
         *(DiceDecision, WeaponDecision, ExitDecision),
         *(Muster, RollOrder, CompareOrder, RollLeadership, BeginActing, Proceed, StripMines, Land, CloseTurn),
         *(LoseWeapon, OfferExit, GetOut),

@@ -7,8 +7,8 @@ from app.rules.geometry.measured import MeasuredMap
 from app.rules.hand.commands import Override
 from app.rules.table import Side
 from app.rules.traveller.crew import everyone
+from app.rules.traveller.departed import forget_departures
 from app.rules.traveller.overrides import PlayCharacter
-from app.rules.traveller.scenario import Departed
 from app.rules.traveller.sight import Lighting
 from app.rules.traveller.tables import Fight, Fighting, Tables
 from app.rules.traveller.turns import Orders, Turn
@@ -28,8 +28,7 @@ class TravellerWorkshop(Workshop[Tables, MeasuredMap]):
         play.put(Orders(holder=None, ambushers=None, opening_tactics=True, entries=entries))
 
     def rest(self, play: Fighting) -> None:
-        for each in play.all(Departed):
-            play.remove(each)
+        forget_departures(play)
 
     def missing(self, game: Fight) -> Iterator[str]:
         manned = {crew.side for crew in everyone(game) if crew.fighting}

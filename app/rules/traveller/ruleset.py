@@ -29,13 +29,14 @@ from app.rules.traveller.casualties import losses
 from app.rules.traveller.chain import Chain, ChainView
 from app.rules.traveller.comms import Jam, JamView
 from app.rules.traveller.crew import Crew, CrewView
+from app.rules.traveller.departed import Departed
 from app.rules.traveller.hand import TravellerHand
 from app.rules.traveller.obvious import DoTheObvious, Improvise
 from app.rules.traveller.offers import offers
 from app.rules.traveller.overrides import PlayCharacter, SetCover, SetInitiative, SetLight
 from app.rules.traveller.pace import standing
 from app.rules.traveller.presence import tidy
-from app.rules.traveller.scenario import Departed, Encounter, borrow, returns, set_out
+from app.rules.traveller.scenario import Encounter, borrow, returns, set_out
 from app.rules.traveller.sheet_checks import AnswerCall, Call, CallForCheck, CallView, RollSkill
 from app.rules.traveller.shot import Shoot
 from app.rules.traveller.sight import Lighting, LightView, Smoke, SmokeView

@@ -11,10 +11,10 @@ from app.rules.lending import Lendable
 from app.rules.procedure import Decision
 from app.rules.refusals import Refusal
 from app.rules.ruleset import Scenario
-from app.rules.state import Entity
 from app.rules.traveller.chain import Chain
 from app.rules.traveller.character import Character, from_pattern
 from app.rules.traveller.crew import Crew, aboard, everyone
+from app.rules.traveller.departed import as_they_left, depart, departures
 from app.rules.traveller.machine import Machine, has_room, new_machine, vacant_posts
 from app.rules.traveller.presence import (
     board,
@@ -71,23 +71,6 @@ class Encounter(Scenario):
     """Where each side's newcomers appear."""
     terrain: MeasuredMap
     forces: tuple[Force, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Departed(Entity):
-    """Something from the roster, as it was when it left the fight."""
-
-    kind = "departed"
-
-    side: str
-    machine: Machine | None = None
-    character: Character | None = None
-
-    @property
-    def asset(self) -> Lendable:
-        asset = self.machine or self.character
-        assert asset
-        return asset
 
 
 def set_out(play: Fighting, encounter: Encounter) -> None:
@@ -157,12 +140,10 @@ def withdraw(play: Fighting, entity: Unit | Crew) -> None:
     for each in (*people, *bodies, *chains, *(call for call in play.all(Call) if call.crew in gone)):
         play.remove(each)
     for crew in people:
-        if crew.lent_to:
-            play.put(Departed(id=play.new_id(), side=crew.side, character=Character(**crew.sheet_fields())))
+        depart(play, crew.side, crew)
     if isinstance(entity, Vehicle):
         play.remove(entity)
-        if entity.lent_to:
-            play.put(Departed(id=play.new_id(), side=entity.side, machine=_as_machine(entity)))
+        depart(play, entity.side, _as_machine(entity))
 
 
 def _as_machine(vehicle: Vehicle) -> Machine:
@@ -171,10 +152,7 @@ def _as_machine(vehicle: Vehicle) -> Machine:
 
 def borrow(play: Fighting, assets: Sequence[Lendable], side: str) -> None:
     require_no_pause(play)
-    departed = {each.asset.id: each for each in play.all(Departed)}
-    for key in departed.keys() & {each.id for each in assets}:
-        play.remove(departed[key])
-    assets = [departed[each.id].asset if each.id in departed else each for each in assets]
+    assets = as_they_left(play, assets)
     for machine in (each for each in assets if isinstance(each, Machine)):
         _bring_vehicle(play, machine, side)
     for character in (each for each in assets if isinstance(each, Character)):
@@ -242,5 +220,5 @@ def returns(fight: Fight) -> list[tuple[str, Lendable]]:
     return [
         *((each.side, _as_machine(each)) for each in vehicles),
         *((crew.side, Character(**crew.sheet_fields())) for crew in everyone(fight) if not crew.ai),
-        *((each.side, each.asset) for each in sorted(fight.all(Departed), key=lambda each: each.asset.name)),
+        *departures(fight),
     ]

@@ -124,6 +124,20 @@ def test_a_roster_vehicle_takes_its_namesakes_place_and_its_damage_goes_both_way
     assert (later["A"].immobilised, later["A"].lost) == (True, ("main",))
 
 
+def test_what_the_gm_removes_keeps_its_damage_and_wounds_whether_it_goes_home_or_comes_back():
+    game = crewed("movement")
+    tables = game.board.rules.traveller
+    tank = new_machine("own-tank", "A", tables.library.vehicles["ursa"])
+    borrow(game, tank, from_pattern(tables, "own-hans", tables.library.characters["wager"]))
+    game.edit("A", immobilised=True)
+    game.edit(HANS, characteristics=game[HANS].hurt(3).characteristics)
+    game.do("remove_unit", unit="A")
+    returned = {each.id: each for _, each in Crucible().returns(game.game())}
+    assert (returned["own-tank"].speed, returned["own-hans"].wounds) == (0, 3)
+    borrow(game, tank)
+    assert game["A"].immobilised
+
+
 def test_characters_with_no_place_make_a_team_and_the_gm_can_post_them():
     game = crewed("shooting")
     tables = game.board.rules.traveller
