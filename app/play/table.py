@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
 from app.play.news import News
@@ -23,7 +24,7 @@ from app.rules.ruleset import Ruleset
 from app.rules.state import Changes, State
 from app.rules.table import OUTCOME, PINNED, Pinned, Side
 from app.rules.undo import UNDONE, Barrier, undone
-from app.rules.views import LiveView
+from app.rules.views import LiveView, Patch
 from app.store.documents import Documents
 from app.store.history import LATEST, History
 
@@ -209,8 +210,15 @@ class LiveTable:
     async def take_in(self, changes: Changes, log: list[Logged]) -> None:
         if isinstance(pinned := changes.get(PINNED), Pinned):
             await self._repin(pinned)
-        state = self.board.state
-        noticed = {audience: view.update(state.entities, changes) for audience, view in self._views.items()}
+        state, large = self.board.state, len(changes) >= LARGE
+        # Requests read the views without the lock, so a thread works on copies.
+        views = {audience: view.copy() for audience, view in self._views.items()} if large else self._views
+
+        def notice() -> dict[Audience, tuple[Patch, frozenset[str]]]:
+            return {audience: view.update(state.entities, changes) for audience, view in views.items()}
+
+        noticed = await asyncio.to_thread(notice) if large else notice()
+        self._views = views
         state.apply(changes)
         self.version += 1
         # A commit that leaves a barrier may have opened another table.
@@ -224,7 +232,8 @@ class LiveTable:
                     recent = await self.log(actor) if UNDONE in changes else None
                     same = (actor.audience, actor.seat if recent else None, *(entry["id"] for entry in entries))
                     update = Update(patch, added, entries, recent, shared[same])
-                    watcher.send(watcher.frames.update(self, actor, update))
+                    frame = partial(watcher.frames.update, self, actor, update)
+                    watcher.send(await asyncio.to_thread(frame) if large else frame())
             except Exception:
                 # The commit stands, and its sender must be told so, whatever becomes of one socket.
                 logger.exception("Could not update a watcher of table %s", self.heading.id)

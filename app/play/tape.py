@@ -54,7 +54,7 @@ class Tape:
     @property
     def view(self) -> dict[str, Any]:
         """A copy, which winding on leaves as it is."""
-        return {key: dict(part) if isinstance(part, dict) else part for key, part in self._seen.view.items()}
+        return self._seen.copy().view
 
     async def wind(self, version: int) -> tuple[Patch, frozenset[str]]:
         """Gives the patch from the view before, and the ids newly seen. One caller at a time."""

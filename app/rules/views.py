@@ -1,7 +1,8 @@
 """One audience's view of a table, kept up to date by looking only at what changed."""
 
 from collections.abc import Mapping
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 from app.rules.audience import Audience
 from app.rules.game import Board
@@ -20,6 +21,12 @@ class LiveView:
         self.view: dict[str, Any] = {"ruleset": board.ruleset.id, "status": "playing"}
         self.view |= {section: {} for section in sorted(sections)}
         self.update({}, board.state.entities)
+
+    def copy(self) -> Self:
+        """One that an update of the other leaves as it is."""
+        twin = copy(self)
+        twin.view = {key: dict(part) if isinstance(part, dict) else part for key, part in self.view.items()}
+        return twin
 
     def update(
         self, before: Mapping[str, Entity], changes: Mapping[str, Entity | None]

@@ -1,4 +1,6 @@
 import asyncio
+import json
+import threading
 import time
 
 import pytest
@@ -161,3 +163,21 @@ async def test_a_loan_changes_the_encounter_and_the_roster_together_and_once(liv
         roster = await each.hub.roster(campaign, gm)
         assert roster.view(roster.actor(live.gm))["vehicles"][jeep]["lent"]
         assert (await each.texts()).count("From the roster: Runabout.") == 1
+
+
+async def test_a_large_commit_is_put_into_words_off_the_event_loop(database):
+    live, threads = await open_table(Hub(database, 0), "first-fire-mission"), []
+
+    class Frames(JsonFrames):
+        def update(self, *told):
+            threads.append(threading.current_thread())
+            return super().update(*told)
+
+    watcher = await live.table.watch(live.gm, None, Frames())
+    recruit = {"kind": "rifle", "side": "allied", "position": "0304", "count": 20}
+    before = set(live.table.view(watcher.actor)["units"])
+    await live.do(live.gm, {"type": "add_units", "units": [recruit] * 25})
+    await live.do(live.gm, say("All here"))
+    assert [each is threading.current_thread() for each in threads] == [False, True]
+    added = json.loads((await frames_of(watcher))[0])["patch"]["units"].keys() - before
+    assert (len(added), set(live.table.view(watcher.actor)["units"])) == (500, before | added)
