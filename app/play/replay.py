@@ -17,7 +17,7 @@ from app.play.tape import Stored, Tape, read_changes, shown_kinds, take_in
 from app.rules.audience import Actor
 from app.rules.codec import entity_from
 from app.rules.entries import Entry, readable
-from app.rules.refusals import Malformed, Unknown
+from app.rules.refusals import Malformed, Refusal, Unknown
 from app.rules.undo import Undone, undone
 from app.rules.views import Patch
 
@@ -115,6 +115,9 @@ _reels: WeakKeyDictionary[LiveTable, dict[Actor, Reel]] = WeakKeyDictionary()
 
 
 def _reel(table: LiveTable, actor: Actor) -> Reel:
+    # Terrain changes only in a draft, so every step of a game is on the map that it has now.
+    if table.heading.stage != "play":
+        raise Refusal("A draft has no replay, since nothing is played on it. Start it first.")
     kept = _reels.setdefault(table, {})
     kept[actor] = reel = kept.pop(actor, None) or Reel(table, actor)
     if len(kept) > REELS:

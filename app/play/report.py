@@ -20,7 +20,9 @@ from app.rules.undo import undone
 LONGEST_STORY = 20_000
 """Entries of the log. A longer one is told from this far before its end."""
 
-Units = dict[str, Mapping[str, Any]]
+SECTIONS = ("units", "crew")
+Sightings = dict[str | None, dict[str, Mapping[str, Any]]]
+"""By section, then by id."""
 
 
 class SideReport(TypedDict):
@@ -63,7 +65,10 @@ async def report_of(table: LiveTable, actor: Actor) -> Report:
     log = [entry for at, entry in page if stands(struck, at) and entry["kind"] not in LASTING]
     briefings = await table.history.of_kind("briefing", actor.reads, 0, 0)
     first_seen, last_seen = await _sightings(table, actor, version)
-    seen = Witnessed(start=start, end=end, first_seen=first_seen, last_seen=last_seen, log=log)
+    crew = [(each, last_seen["crew"][key]) for key, each in first_seen["crew"].items()]
+    seen = Witnessed(
+        start=start, end=end, first_seen=first_seen["units"], last_seen=last_seen["units"], log=log, crew=crew
+    )
     ruleset: object = table.board.ruleset
     losses = await asyncio.to_thread(list, ruleset.losses(seen)) if isinstance(ruleset, Reckoner) else []
     losses.sort(key=lambda loss: (not loss["out"], loss["name"], loss["fate"]))
@@ -91,19 +96,20 @@ async def report_of(table: LiveTable, actor: Actor) -> Report:
     )
 
 
-async def _sightings(table: LiveTable, actor: Actor, last: int) -> tuple[Units, Units]:
-    """Each unit as the reader first and last saw it, in the game as it stands."""
-    units = {name: kind for name, kind in shown_kinds(table.board).items() if kind.section == "units"}
+async def _sightings(table: LiveTable, actor: Actor, last: int) -> tuple[Sightings, Sightings]:
+    """Each unit and character as the reader first and last saw it, in the game as it stands."""
+    units = {name: kind for name, kind in shown_kinds(table.board).items() if kind.section in SECTIONS}
     struck = undone(table.board.state)
-    first_seen: Units = {}
-    last_seen: Units = {}
+    first_seen: Sightings = {section: {} for section in SECTIONS}
+    last_seen: Sightings = {section: {} for section in SECTIONS}
 
     def look(rows: list[tuple[int, str]]) -> None:
         for version, text in rows:
             for key, pair in read_changes(units, text).items() if stands(struck, version) else ():
                 if pair and (unit := entity_from(units, *pair).view(actor.audience)):
-                    first_seen.setdefault(key, unit)
-                    last_seen[key] = unit
+                    section = units[pair[0]].section
+                    first_seen[section].setdefault(key, unit)
+                    last_seen[section][key] = unit
 
     async for page in table.history.pages(0, last):
         await asyncio.to_thread(look, page)

@@ -28,6 +28,8 @@ class Witnessed:
     """Every unit that was ever in the reader's view, as it came into it."""
     last_seen: Mapping[str, Mapping[str, Any]]
     log: Sequence[Entry]
+    crew: Sequence[tuple[Mapping[str, Any], Mapping[str, Any]]] = ()
+    """In games with characters: each as the reader first saw them, and last."""
 
 
 @runtime_checkable

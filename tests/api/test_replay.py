@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from tests.support.drafts import Draft
 from tests.support.kawana import initiative
 from tests.support.visitor import Visitor
 
@@ -134,3 +135,17 @@ def test_the_report_waits_for_the_end_and_names_the_players(table):
         ("nationals", ["Player 1"]),
     ]
     assert (report["outcome"]["winner"], report["briefing"]) == ("slammers", table.gm.log()[0]["text"])
+
+
+def test_the_report_counts_crew_hurt_in_their_vehicle(table):
+    hans = table.id_of("Hans Wager")
+    table.gm.do({"type": "edit_unit", "unit": hans, "changes": {"now.END": 1}})
+    table.gm.do({"type": "finish"})
+    losses = table.gm.bot.get(f"{table.path}/report")["sides"][0]["losses"]
+    assert losses == [{"side": "slammers", "name": "Hans Wager", "fate": "wounded, in Blue Three", "out": False}]
+
+
+def test_no_step_is_drawn_on_a_later_map(table):
+    draft = Draft.of(table.campaign, ruleset="goss")
+    assert draft.bot.request("GET", f"{draft.path}/replay").status_code == 409
+    assert "on a draft" in table.gm.attempt({"type": "paint", "brush": "woods", "points": [[1, 1]]}).text
