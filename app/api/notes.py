@@ -6,9 +6,9 @@ from pydantic import Field, StrictBool
 from app.api import uploads
 from app.api.access import Server
 from app.api.campaigns import Body, Made, Member
-from app.api.maps import WEBP, picture_response, receive_map
+from app.api.maps import WEBP, picture_response
 from app.campaigns import notes
-from app.campaigns.maps import Size
+from app.campaigns.maps import Size, note_picture
 from app.campaigns.names import Name
 from app.campaigns.notes import Note, Text
 from app.rules.command import Id
@@ -80,10 +80,14 @@ async def get_note_picture(
 
 @router.put("/{note}/picture", status_code=204, openapi_extra=uploads.described())
 async def set_note_picture(request: Request, note: str, server: Server, member: Member) -> None:
-    """GM only. It is kept with the campaign's maps, and has their limits."""
+    """GM only. It has the limits of a map's picture."""
     member.require_gm()
     await notes.find_note(server.database, member, note)
-    await notes.edit_note(server.database, member, note, picture=(await receive_map(request, server, member)).picture)
+    async with (
+        uploads.received(request, server) as form,
+        note_picture(server.database, member, uploads.the_file(form).file) as picture,
+    ):
+        await notes.edit_note(server.database, member, note, picture=picture)
 
 
 @router.delete("/{note}/picture", status_code=204)

@@ -2,7 +2,9 @@
 
 import asyncio
 import re
+from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
 from typing import IO, Any, Literal
@@ -21,6 +23,9 @@ from app.store.schema import campaigns, documents, maps, notes, seats, tables
 
 DECODER = ThreadPoolExecutor(1, "pictures")
 """One at a time, since the largest takes about a gigabyte."""
+UNLISTED = ""
+"""In place of a name, for a note's picture. It is kept as a map is, but is not one."""
+LISTED = maps.c.name != UNLISTED
 NO_MAP = "There is no such map in this campaign."
 
 Size = Literal["picture", "thumbnail"]
@@ -60,12 +65,33 @@ def map_row(campaign_id: str, name: str, layout: Layout, picture: bytes, thumbna
 
 async def add_map(database: Database, member: Membership, file_name: str, file: IO[bytes]) -> MapListing:
     """The same file again is the same map."""
+    name = " ".join(re.findall(r"[^\W_]+", PureWindowsPath(file_name).stem))[:80].strip() or "Map"
+    return await _keep(database, member, name, file)
+
+
+@asynccontextmanager
+async def note_picture(database: Database, member: Membership, file: IO[bytes]) -> AsyncIterator[str]:
+    """Gives its digest. It is kept only if a note has it afterwards."""
+    digest = (await _keep(database, member, UNLISTED, file)).picture
+    try:
+        yield digest
+    finally:
+        await drop_note_picture(database, member, digest)
+
+
+async def drop_note_picture(database: Database, member: Membership, digest: str | None) -> None:
+    """Unless a note still has it."""
+    here = member.campaign.id
+    wanted = exists().where(notes.c.campaign_id == here, notes.c.picture == digest)
+    await database.run(delete(maps).filter_by(campaign_id=here, digest=digest, name=UNLISTED).where(~wanted))
+
+
+async def _keep(database: Database, member: Membership, name: str, file: IO[bytes]) -> MapListing:
     member.require_gm()
     layout, scaled = await asyncio.get_running_loop().run_in_executor(DECODER, read_map, file)
-    name = " ".join(re.findall(r"[^\W_]+", PureWindowsPath(file_name).stem))[:80].strip() or "Map"
     row = map_row(member.campaign.id, name, layout, scaled.picture, scaled.thumbnail)
     same = select(maps.c.id, maps.c.name).filter_by(**{key: row[key] for key in ("campaign_id", "digest", "layout")})
-    if kept := await database.first(same):
+    if kept := await database.first(same.where(~LISTED if name == UNLISTED else LISTED)):
         return _listing(kept.id, kept.name, row["layout"])
     await require_room(database, member.campaign.id, len(scaled.picture))
     await database.run(insert(maps).values(row))
@@ -75,22 +101,19 @@ async def add_map(database: Database, member: Membership, file_name: str, file: 
 async def maps_of(database: Database, member: Membership) -> list[MapListing]:
     member.require_gm()
     kept = select(*maps.c["id", "name", "layout"]).filter_by(campaign_id=member.campaign.id)
-    rows = await database.all(kept.order_by(maps.c.created.desc()))
+    rows = await database.all(kept.where(LISTED).order_by(maps.c.created.desc()))
     return await asyncio.to_thread(lambda: [_listing(*row) for row in rows])
 
 
 async def remove_map(database: Database, member: Membership, map_id: str) -> None:
     """Not while a table could still show it, by an undo or out of the bin."""
     member.require_gm()
-    row = await database.first(select(maps.c.digest).filter_by(id=map_id, campaign_id=member.campaign.id))
+    row = await database.first(select(maps.c.digest).filter_by(id=map_id, campaign_id=member.campaign.id).where(LISTED))
     if row is None:
         raise Unknown(NO_MAP)
     pins = pinned_terrain(member.campaign.id).subquery()
     users = select(pins.c.name).join(documents, documents.c.hash == pins.c.hash)
-    handouts = select(notes.c.title).filter_by(campaign_id=member.campaign.id, picture=row.digest)
-    if user := await database.first(
-        users.where(func.strpos(documents.c.body, row.digest) > 0).union(handouts).limit(1)
-    ):
+    if user := await database.first(users.where(func.strpos(documents.c.body, row.digest) > 0).limit(1)):
         raise Refusal(f"{user.name} uses that map, or has used it. Delete that for good first.")
     await database.run(delete(maps).filter_by(id=map_id))
 

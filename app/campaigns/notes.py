@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, StringConstraints
 from sqlalchemy import ColumnElement, Select, any_, delete, func, insert, select, true, update
 
 from app.campaigns.campaigns import Membership
+from app.campaigns.maps import drop_note_picture
 from app.ids import new_id
 from app.play.hub import Hub
 from app.rules.refusals import Refusal, Unknown
@@ -115,13 +116,16 @@ def _mine(member: Membership, note_id: str) -> ColumnElement[bool]:
 
 async def edit_note(database: Database, member: Membership, note_id: str, **fields: str | None) -> None:
     edited = update(notes).where(_mine(member, note_id)).values({"id": note_id} | fields)
-    if not await database.first(edited.returning(notes.c.id)):
-        raise Unknown(NO_NOTE)
+    before = await find_note(database, member, note_id)
+    await database.run(edited)
+    await drop_note_picture(database, member, before.picture)
 
 
 async def delete_note(database: Database, member: Membership, note_id: str) -> None:
-    if not await database.first(delete(notes).where(_mine(member, note_id)).returning(notes.c.id)):
+    gone = await database.first(delete(notes).where(_mine(member, note_id)).returning(notes.c.picture))
+    if gone is None:
         raise Unknown(NO_NOTE)
+    await drop_note_picture(database, member, gone.picture)
 
 
 async def show_note(hub: Hub, member: Membership, note_id: str, seats: Collection[str], *, everyone: bool) -> None:

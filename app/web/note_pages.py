@@ -1,5 +1,6 @@
 """Notes and handouts, in a dialog on the campaign's page or at a table."""
 
+from contextlib import AsyncExitStack
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
@@ -48,15 +49,15 @@ async def new_note_form(member: Member) -> Response:
 @router.post("/save")
 async def save_note(request: Request, server: Server, member: Member, note: str = "") -> Response:
     member.require_gm()
-    async with uploads.received(request, server) as form:
+    async with uploads.received(request, server) as form, AsyncExitStack() as kept:
         words = rest.NewNote.model_validate({name: form.get(name, "") for name in ("title", "text")})
         fields: dict[str, str | None] = {"picture": None} if form.get("unpictured") else {}
         if isinstance(file := form.get("file"), UploadFile) and file.filename:
-            fields["picture"] = (await maps.add_map(server.database, member, file.filename, file.file)).picture
-    if note:
-        await notes.edit_note(server.database, member, note, title=words.title, text=words.text, **fields)
-    else:
-        note = await notes.add_note(server.database, member, words.title, words.text, fields.get("picture"))
+            fields["picture"] = await kept.enter_async_context(maps.note_picture(server.database, member, file.file))
+        if note:
+            await notes.edit_note(server.database, member, note, title=words.title, text=words.text, **fields)
+        else:
+            note = await notes.add_note(server.database, member, words.title, words.text, fields.get("picture"))
     return await _note(server, member, note)
 
 

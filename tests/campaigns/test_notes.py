@@ -4,7 +4,9 @@ import json
 import pytest
 from PIL import Image
 
+from tests.support.drafts import send_map
 from tests.support.keeping import counterpart, export, imported, members, upload, zipped
+from tests.support.maps import picture
 from tests.support.visitor import Visitor
 
 
@@ -77,3 +79,20 @@ def test_notes_travel_with_the_campaign(server, table, note):
     files = members(file)
     files["campaign.json"] = json.dumps(json.loads(files["campaign.json"]) | {"maps": []})
     assert upload(server, zipped(files)).status_code == 422
+
+
+def test_its_picture_is_no_map_and_goes_with_it(table, note):
+    campaign, gm = table.campaign, table.gm.bot
+
+    def kept():
+        return sum(name.startswith("pictures/") for name in members(export(campaign)))
+
+    assert (gm.get(f"{campaign.path}/maps"), kept()) == ([], 1)
+    gm.call("PUT", f"{note}/picture", files={"file": picture()})
+    assert kept() == 1
+    made = send_map(campaign, picture()).json()
+    assert gm.get(f"{campaign.path}/maps") == [made]
+    gm.call("DELETE", f"{campaign.path}/maps/{made['id']}")
+    assert gm.request("GET", f"{note}/picture").status_code == 200
+    gm.call("DELETE", note)
+    assert kept() == 0

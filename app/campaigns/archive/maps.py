@@ -2,7 +2,7 @@
 
 import hashlib
 import io
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -13,7 +13,8 @@ from app.store.zips import Archive
 
 
 class MapRecord(BaseModel):
-    name: Name
+    name: Name | Literal[""]
+    """Empty for a note's picture."""
     layout: Layout
 
 

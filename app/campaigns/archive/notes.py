@@ -12,7 +12,7 @@ class NoteRecord(BaseModel):
     title: Name
     text: Text
     picture: Digest | None
-    """That of one of the campaign's maps."""
+    """It is among the file's `maps`."""
     everyone: bool
     readers: list[Id]
     opened: list[Id]

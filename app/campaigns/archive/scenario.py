@@ -19,7 +19,7 @@ from sqlalchemy import insert, select
 from app.campaigns.archive.maps import MapRecord, picture_name, unpacked
 from app.campaigns.campaigns import Membership
 from app.campaigns.drafts import Plan, as_it_stands, begin, make_draft, workshop
-from app.campaigns.maps import DECODER
+from app.campaigns.maps import DECODER, LISTED
 from app.campaigns.names import Name
 from app.campaigns.size import require_room
 from app.ids import new_id
@@ -75,7 +75,8 @@ async def packed(database: Database, table: LiveTable) -> bytes:
     workshop(table)
     plan, row = as_it_stands(table), None
     if picture := picture_of(plan.terrain):
-        row = await database.first(select(maps).filter_by(campaign_id=table.heading.campaign_id, digest=picture.digest))
+        kept = select(maps).filter_by(campaign_id=table.heading.campaign_id, digest=picture.digest)
+        row = await database.first(kept.where(LISTED))
 
     def pack() -> bytes:
         manifest = ScenarioFile(
@@ -103,7 +104,7 @@ async def import_scenario(hub: Hub, member: Membership, file: IO[bytes]) -> str:
     member.require_gm()
     plan, row = await asyncio.get_running_loop().run_in_executor(DECODER, _read, file, member)
     if row and await hub.database.first(
-        select(maps.c.id).filter_by(campaign_id=member.campaign.id, digest=row["digest"])
+        select(maps.c.id).filter_by(campaign_id=member.campaign.id, digest=row["digest"]).where(LISTED)
     ):
         row = None
     await require_room(hub.database, member.campaign.id, len(row["picture"]) if row else 0)
