@@ -1,5 +1,6 @@
 // What every page does: notices, the dialog, copying a link, and presets.
 import { $, notice, on } from "./dom.js";
+import { post } from "./posting.js";
 
 on("htmx:after:settle", "#notice", () => notice());
 on("click", "[data-notice]", (button) => notice(button.dataset.notice));
@@ -51,6 +52,14 @@ document.addEventListener("change", (event) => {
   event.target.value = "";
   notice(dataset.tooLarge);
 }, true);
+
+// A form's bar fills as its file goes, and is then only busy while the server reads it.
+on("htmx:before:request", "form:has([type=file]):has(progress)", (form, { detail: { ctx } }) => {
+  const [bar, { body }] = [form.querySelector("progress"), ctx.request];
+  bar.removeAttribute("value");
+  if (!(body instanceof FormData && body.get("file")?.size)) return;
+  ctx.fetch = (url, request) => post(url, request, (done) => (done < 1 ? (bar.value = done) : bar.removeAttribute("value")));
+});
 
 // A stray click outside must not throw away what has been typed or chosen.
 on("input", "[data-typed]", () => $("#dialog").setAttribute("closedby", "closerequest"));

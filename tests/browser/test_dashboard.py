@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.support.maps import picture
 from tests.support.pages import button
 from tests.support.visitor import Visitor
 
@@ -47,7 +48,10 @@ def test_a_gm_runs_the_evening_from_the_dashboard(server, new_page):
     button(gm, "New note").click()
     gm.get_by_label("Title").fill("Fire plan")
     gm.get_by_label("Text").fill("Spare the church.")
-    button(gm, "Save").click()
+    gm.locator("#dialog [type=file]").set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": picture()})
+    with gm.expect_request("**/notes/save*") as sent:
+        button(gm, "Save").click()
+    assert sent.value.resource_type == "xhr", "a fetch could not fill the bar"
     gm.locator("#dialog").get_by_label("Ada").check()
     button(gm, "Show to those ticked").click()
     button(ada, "Read it").click()
