@@ -174,9 +174,9 @@ async def test_a_large_commit_is_put_into_words_off_the_event_loop(database):
             return super().update(*told)
 
     watcher = await live.table.watch(live.gm, None, Frames())
-    recruit = {"kind": "rifle", "side": "allied", "position": "0304", "count": 20}
+    recruit = {"kind": "rifle", "side": "allied", "position": "0304"}
     before = set(live.table.view(watcher.actor)["units"])
-    await live.do(live.gm, {"type": "add_units", "units": [recruit] * 25})
+    await live.do(live.gm, {"type": "add_units", "units": [recruit] * 500})
     await live.do(live.gm, say("All here"))
     assert [each is threading.current_thread() for each in threads] == [False, True]
     added = json.loads((await frames_of(watcher))[0])["patch"]["units"].keys() - before
