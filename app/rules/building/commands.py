@@ -234,13 +234,14 @@ class UseMap(DraftCommand):
             )
             play.terrain = replace(terrain, picture=middle)
             return "A picture is laid under the map."
-        width = upload.across * shop.square if upload.across else terrain.width
+        square: float = play.rules.square
+        width = upload.across * square if upload.across else terrain.width
         measured.stretch(play, width, width * upload.aspect)
         new: MeasuredMap = play.terrain
         features = new.features
         if upload.across:
             walls = (
-                replace(each, points=tuple(rounded((x * shop.square, y * shop.square)) for x, y in each.points))
+                replace(each, points=tuple(rounded((x * square, y * square)) for x, y in each.points))
                 for each in upload.walls
             )
             features = (*(each for each in features if each.kind not in ("wall", "door")), *walls)

@@ -173,6 +173,7 @@ GLOSSARY: Glossary = {
         "mark": _cm("Rounds fall within", 1, hint="Of their mark."),
         "air_defence": _cm("Air defence covers marks within", most=1000),
         "mines": Term("Strip mines"),
+        "square": _cm("A Universal VTT square", 0.5, 100),
         "objective": _cm("An objective is held within", 1, 100, hint="For objectives set out from now on."),
         "broken": Term(
             "A side is beaten when it has",
@@ -222,7 +223,7 @@ CRUCIBLE = Rulebook(
         Page("fire", "Fire", "point_blank medium aimed qualities ranges cover"),
         Page("damage", "Damage", "blast damage"),
         Page("leadership", "Leadership", "replacement ranks drift costs", "Leaders at a table keep their values."),
-        Page("movement", "Movement", "easy_share spacing speeds going"),
+        Page("movement", "Movement", "easy_share spacing square speeds going"),
         Page("sight", "Sight", "wreck_radius smoke_radius spotting screens"),
         Page("support", "Artillery and strip mines", "mark air_defence mines"),
         Page("victory", "Victory", "objective broken"),

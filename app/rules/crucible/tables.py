@@ -88,6 +88,7 @@ class Rules:
     air_defence: float
     mines: Mines
     objective: float
+    square: float
     broken: tuple[int, int]
     talents: dict[Talent, Schooling]
     escapes: dict[Harm, Escape]

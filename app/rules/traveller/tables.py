@@ -82,6 +82,7 @@ class Tables:
     turn_limit: int
     crest_reach: float
     woods_depth: float
+    square: float
     expert_level: int
     intellect_spaces: int
     expert_spaces: int

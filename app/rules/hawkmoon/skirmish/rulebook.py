@@ -64,6 +64,7 @@ GLOSSARY: Glossary = {
         "horse_haul": metres("A horse hauls a cannon", 1, 200),
         "climb": metres("Climbing a wall takes", most=200),
         "room": metres("Room between figures", 0.5, 6),
+        "square": metres("A Universal VTT square", 0.5, 100),
         "reach": metres("A sword reaches", 1, 20),
         "beside": metres("Serving, mounting and taking up reach", 1, 30),
         "cover": Term("To hit someone in cover", -100, 0, "%"),
@@ -119,7 +120,7 @@ SKIRMISH = Rulebook(
     glossary=GLOSSARY,
     rule=_distances,
     tables=(
-        Page("movement", "Movement and reach", "move ride haul horse_haul climb room reach beside"),
+        Page("movement", "Movement and reach", "move ride haul horse_haul climb room reach beside square"),
         Page("combat", "Combat", "cover cover_depth further_defence critical jam break_point"),
         Page("wounds", "Wounds and armour", "big small major_wound armours"),
         Page(

@@ -62,6 +62,7 @@ class Tables:
     reach: float
     beside: float
     room: float
+    square: float
     cover: int
     cover_depth: float
     further_defence: int
