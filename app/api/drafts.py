@@ -70,6 +70,9 @@ class DraftChange(Body):
 
 class Starting(Body):
     refereed: StrictBool = Field(default=True, description="If not, a GM is only a player there until the game ends.")
+    borrow: dict[Id, Annotated[list[Id], Field(max_length=100)]] = Field(
+        default={}, max_length=20, description="By side, the roster's characters and vehicles that it starts with."
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -138,5 +141,5 @@ async def describe_draft(body: DraftChange, at: Building, server: Server) -> Non
 @router.post("/tables/{table}/start")
 async def start_draft(at: Building, server: Server, body: Starting | None = None) -> Made:
     """A new table, with new ids and the same players. A draft is then gone, and a saved scenario stays."""
-    refereed = (body or Starting()).refereed
-    return Made(id=await drafts.start(server.hub, at.table, at.table.seats[at.actor.seat], refereed=refereed))
+    body, seat = body or Starting(), at.table.seats[at.actor.seat]
+    return Made(id=await drafts.start(server.hub, at.table, seat, body.borrow, refereed=body.refereed))

@@ -2,16 +2,19 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal
 
 from sqlalchemy import Executable, delete, insert, literal, select, update
 
 from app.campaigns.campaigns import Membership
 from app.campaigns.size import require_room
+from app.campaigns.unrefereed import GUARDED
 from app.ids import new_id
-from app.play.house_rules import rules_for
+from app.play.commands import Held, Plays
+from app.play.house_rules import SHIPPED, rules_for
 from app.play.hub import Hub
 from app.play.seats import Seat, actor_for
 from app.play.table import LiveTable, load_state
@@ -23,6 +26,8 @@ from app.rules.dice.roller import Dice
 from app.rules.draft import DRAFT, Draft
 from app.rules.entries import Event
 from app.rules.game import Board, Game, Play
+from app.rules.house.applying import require_needs
+from app.rules.lending import Borrow
 from app.rules.refusals import Forbidden, Refusal, Unknown
 from app.rules.ruleset import Ruleset
 from app.rules.state import Entity, State
@@ -161,6 +166,8 @@ async def copied(hub: Hub, member: Membership, table_id: str, moment: Literal["s
             f"{table.heading.name} has no referee, so it cannot be copied until it is finished: "
             "a copy would show both sides' secrets."
         )
+    if await hub.database.first(select(tables.c.id).where(tables.c.id == table_id, GUARDED)):
+        raise Forbidden(f"{table.heading.name} holds secrets of the game that opened it, so that must finish first.")
     if finished and moment == "now":
         raise Refusal(f"{table.heading.name} is finished, so it can be copied only as it began.")
     opening = (await table.history.logged(0, 0))[0]
@@ -200,30 +207,45 @@ async def make_draft(
     return key
 
 
-def begin(plan: Plan, play: Play[Any, Any]) -> None:
+def begin(plan: Plan, play: Play[Any, Any], bring: Callable[[Play[Any, Any]], None] = lambda _: None) -> None:
     plan.lay_out(play)
     shop = WORKSHOPS[plan.ruleset.id]
+    play.log(Event(kind="briefing", title=plan.name, text=plan.briefing or "The encounter begins."))
+    bring(play)
     if wanting := list(shop.missing(play)):
         raise Refusal(" ".join(wanting[:5]))
-    play.log(Event(kind="briefing", title=plan.name, text=plan.briefing or "The encounter begins."))
     shop.begin(play)
     if play.finished:
         outcome = play.logged[-1].entry["text"]
         raise Refusal(f"It would be over as soon as it began. {outcome}")
 
 
-async def start(hub: Hub, table: LiveTable, seat: Seat, *, refereed: bool = True) -> str:
-    """A new table takes a draft's place. A saved scenario stays, to be started again."""
+async def start(hub: Hub, table: LiveTable, seat: Seat, loans: Mapping[str, list[str]], *, refereed: bool) -> str:
+    """A new table takes a draft's place. A saved scenario stays. `loans` is what the roster lends to each side."""
     workshop(table)
+    borrowing = [Borrow(type="borrow", side=side, assets=assets) for side, assets in loans.items() if assets]
+    if borrowing and not refereed:
+        raise Refusal("The roster lends only to a table with a referee.")
     campaign_id, key = table.heading.campaign_id, new_id()
     await require_room(hub.database, campaign_id)
-    async with table.lock:
+    async with Held(table) as held:
         await table.catch_up()
         table.actor(seat.id)
         plan, spent = as_it_stands(table), table.heading.stage == "draft"
         row = {"id": key, "campaign_id": campaign_id, "name": plan.name, "scenario": OWN, "refereed": refereed}
         rows = [*_seating(plan, key), *([delete(tables).filter_by(id=table.heading.id)] if spent else [])]
-        await hub.open(plan.board(), seat, row, lambda play: begin(plan, play), rows)
+        others: Plays = {}
+        if borrowing:
+            roster = await held.also(partial(hub.roster, campaign_id, seat))
+            others[roster] = Play(roster.board, roster.actor(seat.id), Dice(secrets.randbelow), new_id, roster.names)
+
+        def bring(play: Play[Any, Any]) -> None:
+            for lending in others.values():
+                for each in borrowing:
+                    each.apply_to_both(play, lending, key)
+                require_needs(SHIPPED.book_of(plan.ruleset), play, plan.name)
+
+        await hub.open(plan.board(), seat, row, lambda play: begin(plan, play, bring), rows, others)
         if spent:
             # Commands that wait for the lock must find nobody seated.
             table.seats = {}

@@ -5,17 +5,18 @@ import time
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from secrets import token_bytes
 from typing import Any
 
 from sqlalchemy import Executable, select
 from sqlalchemy.exc import IntegrityError
 
 from app.ids import new_id
-from app.play.commands import CommandPath
+from app.play.commands import CommandPath, Plays
 from app.play.house_rules import rules_for
 from app.play.limits import BURST_SECONDS, Throttle
 from app.play.news import News
-from app.play.opening import open_table
+from app.play.opening import new_commit, open_table
 from app.play.seats import Seat, actor_for
 from app.play.summaries import keep_summaries
 from app.play.table import Heading, LiveTable, load_state
@@ -23,7 +24,8 @@ from app.play.watcher import TRY_AGAIN
 from app.rules import referee
 from app.rules.game import Board, Play
 from app.rules.games import ROSTER, RULESETS
-from app.rules.refusals import Unknown
+from app.rules.lending import seal
+from app.rules.refusals import Refusal, Unknown
 from app.rules.ruleset import Ruleset, Scenario
 from app.rules.state import State
 from app.rules.table import Pinned
@@ -81,10 +83,21 @@ class Hub:
         row: Mapping[str, Any],
         set_up: Callable[[Play[Any, Any]], None],
         rows: Sequence[Executable],
+        others: Plays | None = None,
     ) -> None:
-        """A table that a GM has built. `rows` are written with it."""
+        """A table that a GM has built. `rows` are written with it, and so is what `set_up` does to `others`."""
         opening = await open_table(self.documents, board, actor_for(gm, (), None), row, {}, set_up)
-        await self._committer.write_together([opening.commit], [*opening.rows, *rows])
+        plays, commits = others or {}, [opening.commit]
+        for table, play in plays.items():
+            seal(play, table.version + 1)
+            commits.append(
+                new_commit(table.heading.id, table.version + 1, play, opening.commit.command, token_bytes(16))
+            )
+            table.in_doubt = True
+        if not await self._committer.write_together(commits, [*opening.rows, *rows]):
+            raise Refusal("The roster has just changed. Try again.")
+        for table in plays:
+            await table.catch_up()
         self.news.stir(row["campaign_id"])
 
     async def roster(self, campaign_id: str, seat: Seat) -> LiveTable:

@@ -20,6 +20,7 @@ from app.rules import games
 from app.rules.building.commands import Briefing
 from app.rules.building.shops import WORKSHOPS
 from app.rules.command import Id
+from app.rules.lending import Borrower
 from app.rules.referee import Preset
 from app.rules.refusals import Refusal
 from app.rules.state import Entity
@@ -130,8 +131,12 @@ async def upload_map(request: Request, at: Seated, server: Server, person: Perso
 
 
 @router.get("/tables/{table}/start")
-async def start_form(at: Seated) -> Response:
-    return page("building/start.html", draft=state_of(at), **scene(at.table, at.table.actor(at.actor.seat)))
+async def start_form(at: Seated, server: Server) -> Response:
+    draft, roster = state_of(at), None
+    if isinstance(at.table.board.ruleset, Borrower):
+        home = await at.roster(server.hub)
+        roster = home.view(home.actor(at.actor.seat))
+    return page("building/start.html", draft=draft, roster=roster, **scene(at.table, at.table.actor(at.actor.seat)))
 
 
 @router.post("/tables/{table}/start")
@@ -144,11 +149,15 @@ async def finish_draft(
     deed: Annotated[Literal["keep", "start", "save", "share"], Form()] = "keep",
     briefing: Annotated[Briefing, Form()] = "",
     unrefereed: Annotated[bool, Form()] = False,
+    side: Annotated[Id | None, Form()] = None,
+    assets: Annotated[list[Id] | None, Form(max_length=100)] = None,
 ) -> Response:
     table, seat = at.table, at.table.seats[at.actor.seat]
     await drafts.describe(server.hub, table, seat, name, briefing.replace("\r\n", "\n"))
     if deed == "start":
-        return go(request, f"/tables/{await drafts.start(server.hub, table, seat, refereed=not unrefereed)}#people")
+        loans = {side: assets} if side and assets else {}
+        started = await drafts.start(server.hub, table, seat, loans, refereed=not unrefereed)
+        return go(request, f"/tables/{started}#people")
     if deed == "save":
         member = await membership(server.database, person, table.heading.campaign_id)
         await drafts.make_draft(server.hub, member, drafts.as_it_stands(table), "scenario")

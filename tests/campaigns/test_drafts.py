@@ -5,8 +5,8 @@ import pytest
 
 from app.rules.games import scenarios
 from tests.support.drafts import Draft, laid
-from tests.support.keeping import members, zipped
-from tests.support.maps import picture
+from tests.support.keeping import members, roster_of, zipped
+from tests.support.maps import picture, universal_vtt
 from tests.support.random_player import moves
 from tests.support.server import Chair
 
@@ -50,6 +50,68 @@ def test_a_blank_draft_says_what_it_lacks_and_then_plays(campaign, game):
     assert len(played) == 12 or table.view()["status"] == "finished"
 
 
+@pytest.mark.parametrize("late", ["blue", "red"])
+@pytest.mark.parametrize("game", PLACES)
+def test_a_side_can_be_all_reinforcements_if_the_other_is_there(campaign, game, late):
+    draft, places = Draft.of(campaign, ruleset=game), dict(zip(("blue", "red"), PLACES[game], strict=True))
+    draft.add(late, places.pop(late), arrives=2, name="Latecomer")
+    assert len(draft.bot.get(f"{draft.path}/draft")["missing"]) == 2
+    draft.add(*places.popitem())
+    table = draft.start()
+    for _ in range(60):
+        if not table.view()["arrivals"]:
+            break
+        waiting = table.bot.get(f"{table.path}/hand")["waiting"]
+        table.do({"type": "stand_in", "side": min(waiting)} if waiting else table.actions()[0]["command"])
+    assert (table.view()["status"], "Latecomer" in names(table)) == ("playing", True)
+
+
+def test_no_reinforcement_is_lost_to_a_shorter_game(campaign):
+    draft = Draft.of(campaign, scenario="first-fire-mission")
+    draft.add("axis", "0903", name="Relief", arrives=2)
+    assert "would never arrive" in draft.refusal(type="set_terms", changes={"turns": 1})
+
+
+def test_an_unarmed_side_is_not_ready_since_it_would_lose_at_once(campaign):
+    draft = Draft.of(campaign, ruleset="traveller")
+    draft.add("blue", [200, 200], "driver")
+    draft.add("red", [300, 200])
+    assert draft.bot.get(f"{draft.path}/draft")["missing"] == ["Blue has nobody on the map who is armed and can fight."]
+
+
+def test_a_saved_skirmish_keeps_its_terms_and_a_gate_is_the_defenders(campaign):
+    draft = Draft.of(campaign, ruleset="hawkmoon-skirmish")
+    draft.paint("gate", [50, 50], [50, 56])
+    draft.do({"type": "set_terms", "changes": {"attacker": "blue", "unplayed": "red"}})
+    saved = Draft.of(campaign, table=draft.id, stage="scenario")
+    assert saved.bot.get(f"{saved.path}/hand")["terms"] == draft.bot.get(f"{draft.path}/hand")["terms"]
+    assert [gate["side"] for gate in saved.view()["gates"].values()] == ["red"]
+
+
+def test_the_size_of_a_universal_vtt_square_is_a_house_rule(campaign):
+    campaign.gm.call("PATCH", f"{campaign.path}/rules/traveller/movement", {"value": {"square": 10}})
+    draft = Draft.of(campaign, ruleset="traveller")
+    laid(campaign, draft, universal_vtt())
+    assert draft.terrain()["width"] == 100
+
+
+def test_the_roster_lends_as_a_draft_starts_or_nothing_changes(campaign):
+    roster, draft = roster_of(campaign), Draft.of(campaign, ruleset="traveller")
+    roster.do({"type": "save_character", "name": "Mara", "weapons": ["pistol"]})
+    [mara] = roster.view()["crew"]
+    loan = {"borrow": {"blue": [mara]}}
+    assert "Red has nobody" in draft.bot.request("POST", f"{draft.path}/start", loan).text
+    draft.add("red", [300, 200])
+    assert "with a referee" in draft.bot.request("POST", f"{draft.path}/start", loan | {"refereed": False}).text
+    second = Draft.of(campaign, table=draft.id)
+    table = draft.start(**loan)
+    assert (table.view()["crew"][mara]["side"], roster.view()["crew"][mara]["lent"]) == ("blue", True)
+    assert "in an encounter already" in second.bot.request("POST", f"{second.path}/start", loan).text
+    table.do({"type": "finish"})
+    table.do({"type": "settle"})
+    assert mara in second.start(**loan).view()["crew"]
+
+
 @pytest.mark.parametrize("scenario", ONE_OF_EACH.values())
 def test_a_scenario_shared_with_another_campaign_starts_as_the_shipped_one_does(server, campaign, scenario):
     other = server.campaign()
@@ -83,7 +145,7 @@ def test_starting_leaves_the_building_behind_and_keeps_the_players(table):
 def test_nothing_is_played_on_a_draft_and_nothing_painted_in_play(table):
     draft = Draft.of(table.campaign, scenario="kawana-duel")
     for command in ({"type": "roll_initiative"}, {"type": "finish"}, {"type": "borrow", "assets": ["x"], "side": "x"}):
-        assert "Start" in draft.refusal(**command)
+        assert "start" in draft.refusal(**command).lower()
     assert "done on a draft" in Draft(table.gm.bot, table.path).refusal(type="erase", points=None)
 
 

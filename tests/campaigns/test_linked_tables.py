@@ -36,3 +36,14 @@ def test_neither_is_deleted_while_the_realm_waits_for_the_result(server, realm):
     [key] = ids(campaign, "tables")
     assert not realm.path.endswith(campaign.gm.get(f"/tables/{key}")["origin"]["table"])
     gm.call("DELETE", fight.path)
+
+
+def test_with_no_referee_a_finished_skirmish_is_not_copied_while_its_realm_goes_on(server):
+    realm = server.table("tragic-europe", refereed=False)
+    attacker, defender = realm.players["germania"], realm.players["carpathia"]
+    attacker.do(invasion(attacker.view()))
+    defender.do(defence(defender.view()))
+    key = skirmish_id(realm.spectator.view())
+    Chair(attacker.bot, f"/tables/{key}").do({"type": "resign"})
+    answer = realm.gm.bot.request("POST", f"{realm.campaign.path}/drafts", {"table": key})
+    assert (answer.status_code, "holds secrets" in answer.text) == (403, True)

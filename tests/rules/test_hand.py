@@ -93,6 +93,17 @@ def test_a_hidden_counter_stays_unseen_until_the_enemy_comes_next_to_it():
         game.do("hide_unit", unit=named(game, "Tiger"))
 
 
+@pytest.mark.parametrize("secret", [{"hidden": True}, {"arrives": 2}])
+def test_an_objective_meant_to_be_secret_is_refused_rather_than_announced(secret):
+    with pytest.raises(Refusal, match="cannot be hidden or held back"):
+        Sandbox.of("kawana-crucible").add(kind="objective", side="slammers", **secret)
+
+
+def test_a_cannon_takes_the_name_that_it_is_given():
+    game = Sandbox.of("castle-defence")
+    assert game.add(kind="cannon:flame-cannon", side=game.sides[0], name="Bess")[0]["text"] == "The GM adds Bess."
+
+
 def test_a_side_that_awaits_reinforcements_is_not_beaten_for_having_nobody():
     game = Sandbox.of("kawana-duel")
     game.do("roll_initiative")

@@ -24,7 +24,7 @@ def admit(game: Game[Any, Any], command: Command, shop: Workshop[Any, Any] | Non
             raise Refusal("That is done on a draft. Copy this table to make one.")
         return
     if isinstance(command, RosterCommand):
-        raise Refusal("The roster lends only to a table in play. Start this draft, then bring them in.")
+        raise Refusal("The roster lends only to a table in play. Choose them as you start this draft.")
     of_play = isinstance(command, Ask | Claim | Consent | Resign | Finish | TakeBack)
     if of_play or not isinstance(command, (DraftCommand, Override, *referee.COMMON, *shop.overrides)):
         raise Refusal(NOT_YET)

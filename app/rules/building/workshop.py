@@ -9,6 +9,7 @@ from app.rules.command import Command
 from app.rules.game import Game, Play, R, T
 from app.rules.geometry.measured import AREAS, STRAIGHT, Kind
 from app.rules.geometry.plane import Point
+from app.rules.hand.adding import awaits
 from app.rules.state import Entity
 from app.rules.table import Side
 
@@ -74,8 +75,7 @@ class Workshop(Generic[R, T]):
     """Those of the game's own commands that a draft takes."""
     ground: T | None = None
     """A blank draft's map. With none, the game's drafts come only from scenarios and copies, and keep their maps."""
-    square: float = 1.5
-    """What a square of a Universal VTT file measures."""
+    nobody = "no forces on the map"
 
     def blank(self, play: Play[R, T]) -> None:
         """All that a table needs besides its sides and its forces."""
@@ -86,10 +86,16 @@ class Workshop(Generic[R, T]):
     def check(self, game: Game[R, T]) -> None:
         """Of a scenario from a file: refuse whatever would be too much to show."""
 
+    def manned(self, game: Game[R, T]) -> set[str]:
+        """The sides that could fight with what they have on the map."""
+        return {unit["side"] for each in game.all(Entity) if each.section == "units" and (unit := each.view(REFEREE))}
+
     def missing(self, game: Game[R, T]) -> Iterator[str]:
-        """A sentence for each thing that stands in the way of starting."""
-        manned = {unit["side"] for each in game.all(Entity) if each.section == "units" and (unit := each.view(REFEREE))}
-        return (f"{game.get(Side, side).name} has no forces on the map." for side in game.sides if side not in manned)
+        """A sentence for each thing that stands in the way of starting. One side may be all reinforcements."""
+        manned = self.manned(game)
+        for side in game.sides:
+            if side not in manned and not (manned and awaits(game, side)):
+                yield f"{game.get(Side, side).name} has {self.nobody}."
 
     def begin(self, play: Play[R, T]) -> None:
         """Make what was built ready for its first command."""

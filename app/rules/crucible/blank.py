@@ -17,7 +17,6 @@ TURNS = 8
 class CrucibleWorkshop(Workshop[Rules, MeasuredMap]):
     overrides = (PlayCharacter, TakePost)
     ground = MeasuredMap(width=180, height=120, measure="cm", features=(), lane=4)
-    square = 2.5
 
     def blank(self, play: Battling) -> None:
         play.put(Turn(turns=TURNS, leadership="points" if play.rules.options.leadership_orders else "activations"))

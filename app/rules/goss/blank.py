@@ -15,6 +15,7 @@ from app.rules.goss.tables import Battle, Battling, Tables
 from app.rules.goss.turn import SETUP, Plan, Turn, Weather, plan, turn
 from app.rules.goss.unit import Unit, enemy_of
 from app.rules.goss.works import Works, works_id
+from app.rules.hand.adding import Arrival
 from app.rules.refusals import Refusal
 from app.rules.table import Side
 
@@ -34,6 +35,7 @@ _FEATURES = [
 
 class GossWorkshop(Workshop[Tables, HexMap]):
     ground = HexMap(grid=HexGrid(columns=20, rows=15), terrain={})
+    nobody = "no combat unit on the map"
 
     def blank(self, play: Battling) -> None:
         weather = (FAIR,) * TURNS
@@ -43,10 +45,11 @@ class GossWorkshop(Workshop[Tables, HexMap]):
             arms = {"air_a_day": 0, "longest_range": 0, "has_guns": False, "has_mechanised": False}
             play.put(Staff(id=staff_id(side), side=side, sources=(), zone=None, **arms))  # type: ignore[arg-type]
 
+    def manned(self, game: Battle) -> set[str]:
+        return {side for side in game.sides if any(unit.fights for unit in _units(game, side))}
+
     def missing(self, game: Battle) -> Iterator[str]:
-        for side in game.sides:
-            if not any(unit.fights for unit in _units(game, side)):
-                yield f"{game.get(Side, side).name} has no combat unit on the map."
+        yield from super().missing(game)
         for unit in sorted(game.all(Unit), key=lambda unit: unit.name):
             kind = game.terrain.kind(unit.position)
             if bool(game.rules.terrain[kind].move) == (unit.counter.role == "ship"):
@@ -140,14 +143,17 @@ def _effect(game: Battle, kind: str) -> str:
 
 
 def _rear_edge(game: Battle, side: str) -> tuple[Hex, ...]:
-    """The edge that lies furthest from the enemy, as seen from the side's own units."""
+    """The edge that lies furthest from the enemy, as seen from the side's own units, or from where they come on."""
     grid = game.terrain.grid
 
     def number(at: Hex, axis: int) -> int:
         return int(at[grid.digits :] if axis else at[: grid.digits])
 
     def middle(whose: str, axis: int) -> float:
-        return fmean(number(unit.position, axis) for unit in _units(game, whose))
+        entries = [str(each.position) for each in game.all(Arrival) if each.side == whose and each.position]
+        return fmean(
+            number(at, axis) for at in [unit.position for unit in _units(game, whose)] or entries or grid.axial
+        )
 
     away = [middle(side, axis) - middle(enemy_of(game, side), axis) for axis in (0, 1)]
     axis = int(abs(away[1]) > abs(away[0]))

@@ -114,7 +114,9 @@ class _Muster:
             raise Refusal("In this game a player plays a whole side, so a unit has no owner.")
         if recruit.owner and recruit.owner not in play.seats:
             raise Unknown("There is no such seat in this campaign.")
-        if recruit.arrives <= now or "marker" in pattern:
+        if "marker" in pattern and (recruit.hidden or recruit.arrives > now):
+            raise Refusal(f"{pattern['name']} cannot be hidden or held back. Add it when it is to be known.")
+        if recruit.arrives <= now:
             self.made += _field(play, recruit.model_copy(update={"arrives": 0}))
             return
         if recruit.arrives > last:

@@ -166,6 +166,9 @@ class SetTerms(Override):
         if len({side.name.casefold() for side in play.all(Side)}) < len(play.sides):
             raise Refusal("Give each side a name of its own.")
         hand_of(play).set_terms(play, changes)
+        latest = max(play.all(Arrival), key=lambda each: (each.turn, each.order), default=None)
+        if latest and latest.turn > hand_of(play).turns(play)[1]:
+            raise Refusal(f"{latest.name} comes on in {latest.when}, so would never arrive. Bring it forward first.")
         if told:
             play.log(Event(kind="override", text=f"The GM changes the terms: {told}."))
 

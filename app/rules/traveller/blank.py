@@ -1,17 +1,13 @@
 """Building a Traveller fight."""
 
-from collections.abc import Iterator
-
 from app.rules.building.workshop import Brush, Workshop, measured_brushes
 from app.rules.geometry.measured import MeasuredMap
 from app.rules.hand.commands import Override
-from app.rules.table import Side
-from app.rules.traveller.crew import everyone
 from app.rules.traveller.departed import forget_departures
 from app.rules.traveller.overrides import PlayCharacter
 from app.rules.traveller.sight import Lighting
 from app.rules.traveller.tables import Fight, Fighting, Tables
-from app.rules.traveller.turns import Orders, Turn
+from app.rules.traveller.turns import Orders, Turn, can_attack
 
 ROUNDS = 20
 
@@ -19,6 +15,7 @@ ROUNDS = 20
 class TravellerWorkshop(Workshop[Tables, MeasuredMap]):
     overrides = (Override, PlayCharacter)
     ground = MeasuredMap(width=600, height=450, measure="m", features=())
+    nobody = "nobody on the map who is armed and can fight"
 
     def blank(self, play: Fighting) -> None:
         width, height = play.terrain.width, play.terrain.height
@@ -30,13 +27,8 @@ class TravellerWorkshop(Workshop[Tables, MeasuredMap]):
     def rest(self, play: Fighting) -> None:
         forget_departures(play)
 
-    def missing(self, game: Fight) -> Iterator[str]:
-        manned = {crew.side for crew in everyone(game) if crew.fighting}
-        return (
-            f"{game.get(Side, side).name} has nobody on the map who can fight."
-            for side in game.sides
-            if side not in manned
-        )
+    def manned(self, game: Fight) -> set[str]:
+        return {side for side in game.sides if can_attack(game, side)}
 
     def begin(self, play: Fighting) -> None:
         play.carry_on()

@@ -240,7 +240,7 @@ def losses(fight: Fight, side: str) -> int:
     return sum(VEHICLE_LOSS if isinstance(unit, Vehicle) else getattr(unit, "infantry", 0) for unit in lost)
 
 
-def _can_attack(fight: Fight, side: str) -> bool:
+def can_attack(fight: Fight, side: str) -> bool:
     people = [crew for crew in fight.all(Crew) if crew.side == side and crew.fighting]
     if any(crew.can_use(key) for crew in people for key in crew.weapons):
         return True
@@ -256,7 +256,7 @@ def judge(play: Fighting) -> bool:
     """A side that can no longer attack, or has reached its break point, has lost. Says whether the fight is over."""
     limits = play.get(Orders, ORDERS).break_points
     broken = [side for side in play.sides if side in limits and losses(play, side) >= limits[side]]
-    standing = [side for side in play.sides if side not in broken and (_can_attack(play, side) or awaits(play, side))]
+    standing = [side for side in play.sides if side not in broken and (can_attack(play, side) or awaits(play, side))]
     if len(standing) == 1:
         why = "The enemy has broken" if broken else "No enemy can still attack"
         _finish(play, standing[0], f"{why}. Victory: {play.get(Side, standing[0]).name}.")

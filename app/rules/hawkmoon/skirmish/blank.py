@@ -1,7 +1,7 @@
 """Building a skirmish."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from app.rules.building.measured import Touched
@@ -15,7 +15,6 @@ from app.rules.hawkmoon.skirmish.muster import Battlefield, lay_out
 from app.rules.hawkmoon.skirmish.overrides import Override
 from app.rules.hawkmoon.skirmish.tables import Fight, Fighting, Tables
 from app.rules.hawkmoon.skirmish.turns import Turn, orders, turn
-from app.rules.table import Side
 
 ROUNDS = 10
 
@@ -25,8 +24,7 @@ class SkirmishWorkshop(Workshop[Tables, Ground]):
     ground = Ground(
         width=160, height=120, measure="m", features=(), objective=Objective(name="prize", position=(30, 60), radius=8)
     )
-    square = 3
-    """As near as two figures can stand."""
+    nobody = "nobody on the map who can fight"
 
     def blank(self, play: Fighting) -> None:
         field = Battlefield(terrain=play.terrain, attack_from=(140, 60), defend_from=(40, 60))
@@ -35,17 +33,11 @@ class SkirmishWorkshop(Workshop[Tables, Ground]):
     def rest(self, play: Fighting) -> None:
         if turn(play).round == 1 and not (turn(play).done or turn(play).moved):
             play.put(Turn())
-        play.put(replace(orders(play), unplayed=""))
         for loan in play.all(Loan):
             play.remove(loan)
 
-    def missing(self, game: Fight) -> Iterator[str]:
-        manned = {each.side for each in game.all(Figure) if each.fighter and each.able}
-        return (
-            f"{game.get(Side, side).name} has nobody on the map who can fight."
-            for side in game.sides
-            if side not in manned
-        )
+    def manned(self, game: Fight) -> set[str]:
+        return {each.side for each in game.all(Figure) if each.fighter and each.able}
 
     def begin(self, play: Fighting) -> None:
         play.carry_on()

@@ -5,6 +5,7 @@ from dataclasses import replace
 from app.rules.hand.dials import Dial, Settings, flag, naming, number, picked
 from app.rules.hand.protocol import LAST_TURN, Hand, Pattern, Piece, Recruit, Seats, side_dial
 from app.rules.hawkmoon.skirmish.editing import edit_figure, figure_dials, hide, require_alone
+from app.rules.hawkmoon.skirmish.field import Gate
 from app.rules.hawkmoon.skirmish.figures import Figure, rider_of
 from app.rules.hawkmoon.skirmish.gear import Cannon, Gear
 from app.rules.hawkmoon.skirmish.ground import Ground
@@ -60,7 +61,8 @@ class SkirmishHand(Hand[Tables, Ground]):
         if recruit.kind.startswith(CANNON):
             room_for(play, devices=recruit.count)
             items = [new_item(play.new_id(), play.rules.catalogue.devices[key]) for _ in range(recruit.count)]
-            return [emplace(play, item, side, near).id for item in items]
+            guns = [emplace(play, item, side, near) for item in items]
+            return [play.put(replace(gun, name=recruit.name or gun.name)).id for gun in guns]
         room_for(play, figures=recruit.count * (1 + (key != recruit.kind)))
         several, arrives = recruit.count > 1, LAST_TURN * recruit.hidden
         added = [
@@ -133,4 +135,6 @@ class SkirmishHand(Hand[Tables, Ground]):
             if play.all(Origin):
                 raise Refusal("The realm has said who is attacking.")
             terms = replace(terms, attacker=terms.defender, defender=terms.attacker)
+            for gate in play.all(Gate):
+                play.put(replace(gate, side=terms.defender))
         play.put(replace(terms, share=changes["share"] / 100) if "share" in changes else terms)
