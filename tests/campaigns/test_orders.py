@@ -90,7 +90,7 @@ def test_every_fault_is_given_by_its_row_and_nothing_is_added(hexes):
     answer = send(hexes.gm, text(ROWS) + "\n" + "\n".join(bad))
     found = errors(answer)
     assert (answer.status_code, list(found)) == (422, ["Row 6", "Row 7", "Row 8", "Row 9"])
-    assert all(part in found["Row 6"] for part in ("Is it Rifle battalion?", "off the map", "not “many”"))
+    assert all(part in found["Row 6"] for part in ("Is it Rifle battalion?", "” is off the map", "not “many”"))
     assert found["Row 7"] == f"The enemy holds {held}."
     assert "lost a zero" in found["Row 8"] and "more cells" in found["Row 9"]
     assert list(errors(send(hexes.gm, text(ROWS) + bad[1]))) == ["Row 5"]

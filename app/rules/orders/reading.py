@@ -217,7 +217,7 @@ class Order:
                 if field.startswith(DIAL):
                     unit["changes"] = unit.get("changes", {}) | self._change(unit.get("kind", ""), field, cell)
                 elif field in ("x", "y"):
-                    unit["position"] = self._words.game.terrain.spot(self._crossing(said))
+                    unit["position"] = self._on_map(self._crossing(said), "Its place")
                 elif value := self._value(field, cell):
                     unit[field] = value
             except Refusal as refusal:
@@ -229,7 +229,7 @@ class Order:
             meant = self._meant(field, cell)
             return None if (field, meant) == ("owner", ANYONE) else meant
         if field == "position":
-            return self._words.game.terrain.spot(self._position(cell))
+            return self._on_map(self._position(cell), quoted(cell))
         if field == "count":
             return cells.whole("How many", cell, 1, 20)
         if field == "hidden":
@@ -240,6 +240,13 @@ class Order:
         if len(cell) > LONGEST_NAME or min(cell) < " " or cells.FAILED.fullmatch(cell):
             raise Malformed(f"{quoted(cell)} cannot be a name, which has up to {LONGEST_NAME} plain characters.")
         return cell
+
+    def _on_map(self, place: Point | str, written: str) -> Any:
+        """Among a row's other faults, the map's own "That" would not say which cell is meant."""
+        try:
+            return self._words.game.terrain.spot(place)
+        except Malformed as fault:
+            raise Malformed(str(fault).replace("That", written, 1)) from None
 
     def _change(self, kind: str, field: str, cell: str) -> dict[str, Any]:
         key, dials = field.removeprefix(DIAL), self._words.dials.get(kind, self._words.any_dial)
