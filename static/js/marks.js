@@ -87,7 +87,12 @@ function begin() {
 
 if (grid) {
   let begun = false;
-  on("htmx:after:settle", "#pieces", () => (begun ? labelSoon() : (begun = begin())));
+  on("htmx:after:settle", "#pieces", () => {
+    // The map must not jump when a GM drops the first counter on it.
+    begun ||= Boolean($("#hand:not([hidden]) .palette"));
+    if (begun) labelSoon();
+    else begun = begin();
+  });
   $("#map").addEventListener("panzoomchange", labelSoon);
   viewport.addEventListener("pointermove", (event) => {
     const hex = event.pointerType === "mouse" && !event.buttons && hexAt(pointAt(event));
