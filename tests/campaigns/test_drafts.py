@@ -95,6 +95,16 @@ def test_the_size_of_a_universal_vtt_square_is_a_house_rule(campaign):
     assert draft.terrain()["width"] == 100
 
 
+def test_in_the_crucible_the_roster_joins_a_side_that_has_a_tu(campaign):
+    roster, draft = roster_of(campaign), Draft.of(campaign, ruleset="crucible", options={"crews": True})
+    roster.do({"type": "save_character", "name": "Mara"})
+    loan = {"borrow": {"blue": list(roster.view()["crew"])}}
+    draft.add("red", [90, 60])
+    assert "Blue has no TU on the table" in draft.bot.request("POST", f"{draft.path}/start", loan).text
+    draft.add("blue", [40, 60])
+    assert "Mara's team" in names(draft.start(**loan))
+
+
 def test_the_roster_lends_as_a_draft_starts_or_nothing_changes(campaign):
     roster, draft = roster_of(campaign), Draft.of(campaign, ruleset="traveller")
     roster.do({"type": "save_character", "name": "Mara", "weapons": ["pistol"]})

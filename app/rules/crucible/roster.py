@@ -40,7 +40,9 @@ def borrow(play: Battling, assets: Sequence[Lendable], side: str) -> None:
 
 def _reinforce(play: Battling, key: str, name: str, card: str, side: str, hidden: bool) -> Unit:
     """Behind the commander. A side's strength is no secret, since losing two thirds of it ends the battle."""
-    beside, known = forces(play, side)[0], play.get(Side, side)
+    beside, known = next(iter(forces(play, side)), None), play.get(Side, side)
+    if beside is None:
+        raise Refusal(f"{known.name} has no TU on the table for {name} to join. Add one first.")
     play.put(replace(known, strength=(known.strength or 0) + 1))
     play.log(Event(kind="contact", text=f"One more TU joins {known.name}.", side=side))
     unit = Unit(
