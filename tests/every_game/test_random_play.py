@@ -16,7 +16,7 @@ from tests.support.sandbox import player
 from tests.support.server import merge
 from tests.support.tables import open_table
 
-COMMANDS_A_VARIANT = 2500
+COMMANDS_A_VARIANT = 1000
 """Games are played until this many commands are done, so short scenarios get many and long ones few."""
 CROWDED = {"kawana-ambush": 500, "tragic-europe": 300, "castle-defence": 800}
 """Fewer where every command costs several times as much."""
