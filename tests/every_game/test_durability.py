@@ -1,5 +1,6 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, repeat
 
 from app.rules.games import scenarios
 from tests.support.random_player import moves
@@ -12,7 +13,10 @@ def test_a_server_killed_just_after_an_acknowledgement_has_lost_nothing():
         games = []
         for _, scenario in scenarios():
             table = server.table(scenario.id)
-            played = moves(random.Random(3), list(table.players.values()), lambda chair: chair.actions())
+            chairs = list(table.players.values())
+            # A duel can be over in a few lucky shots, and then there is only talk.
+            talk = repeat((chairs[0], {"type": "say", "text": "Well fought"}))
+            played = chain(moves(random.Random(3), chairs, lambda chair: chair.actions()), talk)
             for _ in range(12):
                 chair, command = next(played)
                 chair.do(command)
