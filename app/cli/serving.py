@@ -89,6 +89,8 @@ async def _serve(
         typer.echo(f"For another sign-in link, run: {Path(sys.argv[0]).parent / again}")
         # What start-up made lives for good, so the collector need not walk it again and again.
         gc.freeze()
+        # A batch of commands holds thousands of objects at once, and nearly all are freed by their counts alone.
+        gc.set_threshold(50_000)
         await uvicorn.Server(config).serve([listener])
 
 
