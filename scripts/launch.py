@@ -27,7 +27,8 @@ IS_ROOT = sys.platform != "win32" and os.geteuid() == 0
 
 RUN_PINS = "requirements.txt"
 TEST_PINS = "requirements-dev.txt"
-WHOLE_SUITE = ("--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile")
+# One worker more than there are cores, since tests wait on servers and browsers.
+WHOLE_SUITE = (f"--numprocesses={min(5, (os.cpu_count() or 1) + 1)}", "--dist=loadfile")
 CHECKS = (("ruff", "check", "."), ("ruff", "format", "--check", "."), ("mypy",), ("lint-imports",))
 
 BROWSER_VARIABLE = "SANDTABLE_TEST_BROWSER"

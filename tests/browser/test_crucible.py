@@ -168,4 +168,4 @@ def test_turning_on_the_spot_split_fire_and_markers_that_keep_up(server, join):
     expect(ben.locator(".incoming")).to_have_attribute("transform", re.compile(r"\(40\S*,140"))
     expect(ada.locator(".incoming", has_text="Firebase")).to_contain_text("next turn")
     choose(ben, "End shooting")
-    expect(ada.locator(".incoming")).to_have_text("Firebase Purple")
+    expect(ada.locator(".incoming")).to_have_text(["Firebase Purple"])

@@ -3,6 +3,7 @@
 import json
 import random
 from collections import Counter
+from contextlib import suppress
 
 import pytest
 
@@ -137,7 +138,9 @@ def finish(game, chance):
     players = [player(side) for side in game.sides]
     for dial in [] if game.game().finished else overview(game.game())["terms"]:
         if dial["key"] in ("turns", "rounds", "years") and not game.view()["decisions"]:
-            game.do("set_terms", changes={dial["key"]: min(dial["value"], max(dial["least"], 2))})
+            # A game cannot be made shorter than its last reinforcement is late.
+            with suppress(Refusal):
+                game.do("set_terms", changes={dial["key"]: min(dial["value"], max(dial["least"], 2))})
     while not game.game().finished:
         if waiting := overview(game.game())["waiting"]:
             game.do("stand_in", side=next(iter(waiting)))

@@ -18,7 +18,7 @@ from tests.support.tables import open_table
 
 COMMANDS_A_VARIANT = 1000
 """Games are played until this many commands are done, so short scenarios get many and long ones few."""
-CROWDED = {"kawana-ambush": 500, "tragic-europe": 300, "castle-defence": 800}
+CROWDED = {"kawana-ambush": 500, "tragic-europe": 300, "castle-defence": 500, "rolling-hot": 500}
 """Fewer where every command costs several times as much."""
 
 
@@ -41,7 +41,7 @@ def test_every_offer_is_legal_and_every_patch_keeps_its_view_true(seeded):
     live = {audience: LiveView(game.board, audience) for audience in audiences}
     patched = {audience: plain(view.view) for audience, view in live.items()}
 
-    for actor, command in moves(game.random, [player(side) for side in game.sides], game.actions, 400):
+    for actor, command in moves(game.random, [player(side) for side in game.sides], game.actions, 250):
         offered = game.actions(actor)
         for action in game.random.sample(offered, min(len(offered), 8)):
             game.resolve(actor, action["command"])

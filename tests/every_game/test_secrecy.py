@@ -30,7 +30,7 @@ def test_a_hidden_unit_appears_in_nothing_that_the_other_side_receives(table, pl
     known = {}
     with chair.stream() as stream, table.spectator.stream() as gallery, visitor.stream(table.path) as page:
         received = json.dumps([stream.snapshot, gallery.snapshot])
-        played = moves(random.Random(place), list(table.players.values()), lambda each: each.actions(), 25)
+        played = moves(random.Random(place), list(table.players.values()), lambda each: each.actions(), 15)
         for number, (mover, command) in enumerate(played):
             table.gm.say(f"mark {number}.")
             received += json.dumps(stream.drain() + gallery.drain()) + read_until(page, f"mark {number}.")

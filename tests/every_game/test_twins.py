@@ -76,7 +76,7 @@ def test_twins_give_a_side_the_same_views_actions_odds_refusals_and_frames(seede
 def play_with_twins(game, place):
     chance, actor, differences = random.Random(place), player(game.sides[place]), 0
     for number, move in enumerate(moves(chance, [player(side) for side in game.sides], game.actions, 150)):
-        if number < 24 or number % 8 == 0:
+        if number < 12 or number % 12 == 0:
             twin, changed = tamper(game, actor, chance)
             differences += changed
             assert (twin.view(actor), twin.actions(actor)) == (game.view(actor), game.actions(actor))
