@@ -27,8 +27,7 @@ IS_ROOT = sys.platform != "win32" and os.geteuid() == 0
 
 RUN_PINS = "requirements.txt"
 TEST_PINS = "requirements-dev.txt"
-# One worker more than there are cores, since tests wait on servers and browsers.
-WHOLE_SUITE = (f"--numprocesses={min(5, (os.cpu_count() or 1) + 1)}", "--dist=loadfile")
+WHOLE_SUITE = ("--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile")
 CHECKS = (("ruff", "check", "."), ("ruff", "format", "--check", "."), ("mypy",), ("lint-imports",))
 
 BROWSER_VARIABLE = "SANDTABLE_TEST_BROWSER"
@@ -170,6 +169,8 @@ def test(arguments: list[str]) -> NoReturn:
     set_up(RUN_PINS, TEST_PINS)
     if browser := provide_browser():
         os.environ[BROWSER_VARIABLE] = browser
+    # The tests start dozens of servers, and each would compile the whole source again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     failed = []
     for check in (*CHECKS, ("pytest", *(arguments or WHOLE_SUITE))):
         say(f"\n$ {shlex.join(check)}")

@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 expect.set_options(timeout=10_000)
+SCREEN = {"viewport": {"width": 1440, "height": 900}, "reduced_motion": "reduce"}
+"""With no GPU, drawing the frames of each slide and burst would take much of the suite's time."""
 
 
 # Playwright runs a loop in this thread, which must end before any async test elsewhere.
@@ -19,7 +21,7 @@ def new_page(chromium):
     contexts, errors = [], []
 
     def new(**options):
-        contexts.append(chromium.new_context(**{"viewport": {"width": 1440, "height": 900}} | options))
+        contexts.append(chromium.new_context(**SCREEN | options))
         page = contexts[-1].new_page()
         page.set_default_timeout(10_000)
         page.on("pageerror", errors.append)

@@ -35,6 +35,11 @@ def test_a_gm_adds_edits_hides_and_modifies_and_each_side_learns_its_share(serve
     expect(ally.locator("#card")).to_contain_text("GM: Registered <guns>")
     ally.locator("#confirm").click()
     expect(ally.locator(".notices")).to_have_count(0)
+    expect(gail.locator("#log .mission")).to_have_count(1)
+    # The dice may leave a decision open, and no unit can be added while one is.
+    while table.gm.view()["decisions"]:
+        table.gm.do(next(each["command"] for each in table.gm.actions() if "decision" in each["command"]))
+    expect(gail.locator(".decision")).to_have_count(0)
 
     tab(gail, "Add")
     gail.get_by_label("The Axis").check()
