@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, cast
 
 from app.rules.audience import Audience
@@ -50,10 +50,7 @@ class Crewman(Character):
     def view(self, audience: Audience) -> Projection | None:
         if not self.visible_to(audience):
             return None
-        # The GM's notes on an NPC are not for the side that it fights on.
-        shown = replace(self, notes="") if self.npc and audience.sides else self
-        view = shown.with_sheet() if audience.is_on(self.side) else self.summary()
-        return {**view, "unit": self.unit, "side": self.side}
+        return {**self.in_a_fight(audience, self.side), "unit": self.unit, "side": self.side}
 
 
 @contextmanager

@@ -217,6 +217,12 @@ class Character(Lendable):
             view["owner"] = self.owner
         return view
 
+    def in_a_fight(self, audience: Audience, side: str) -> CharacterView:
+        """Only their own side reads the sheet, and the GM's notes on an NPC are not for it."""
+        if not audience.is_on(side):
+            return self.summary()
+        return (replace(self, notes="") if self.npc and audience.sides else self).with_sheet()
+
     def view(self, audience: Audience) -> Projection | None:
         """On the roster."""
         if not self.visible_to(audience):

@@ -1,6 +1,6 @@
 """A character in a fight: their place in the round, and what each audience sees of them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, NotRequired
 
 from app.rules.audience import Audience
@@ -113,10 +113,8 @@ class Crew(Character):
         if not self.visible_to(audience):
             return None
         own = audience.is_on(self.side)
-        # The GM's notes on an NPC are not for the side that it fights on.
-        shown = replace(self, notes="") if self.npc and audience.sides else self
         view = {
-            **(shown.with_sheet() if own else self.summary()),
+            **self.in_a_fight(audience, self.side),
             "unit": self.unit,
             "side": self.side,
             "order": self.order if own else 0,
